@@ -1,0 +1,1 @@
+from . import maths as maths

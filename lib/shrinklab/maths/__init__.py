@@ -1,0 +1,1 @@
+"""The derivations as functions, one topic a file, on numpy and scipy alone."""
