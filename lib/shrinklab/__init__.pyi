@@ -1,1 +1,2 @@
 from . import maths as maths
+from . import live as live

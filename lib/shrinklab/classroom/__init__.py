@@ -1,0 +1,1 @@
+"""Running the course for a class: starting it, presenting it, publishing it, and homework."""

@@ -1,0 +1,67 @@
+"""The `shrinklab` command. Each subcommand imports what it needs, so that start-up is quick."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .classroom import course
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class Commands(click.Group):
+    """Shows bad input as a one-line message, not a traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (ValueError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="shrinklab")
+def main() -> None:
+    """Notebooks that teach least squares, ridge and the lasso."""
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", metavar="[DIR] [--JUPYTERLAB-OPTION ...]", nargs=-1)
+@click.pass_context
+def lab(context: click.Context, arguments: tuple[str, ...]) -> None:
+    """Start JupyterLab on your copy of the course, in DIR.
+
+    DIR is ./shrinklab-course by default, or notebooks/ when run from a clone. Notebooks that it
+    lacks are copied in first. Options such as --no-browser go to JupyterLab.
+    """
+    from .classroom.lab import start
+
+    if arguments and not arguments[0].startswith("-"):
+        folder, arguments = Path(arguments[0]), arguments[1:]
+    else:
+        folder = course.default_folder()
+    context.invoke(new, folder=folder)
+    start(folder, arguments)
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def new(folder: Path) -> None:
+    """Copy the course's notebooks to DIR. A notebook already there is never overwritten."""
+    copied, kept = course.copy_to(folder)
+    click.echo(f"The course is in {folder.resolve()} (notebooks copied now: {len(copied)}).")
+    if kept:
+        click.echo(f"Kept your own {', '.join(path.name for path in kept)}.")
+        click.echo("For a fresh copy of one, rename yours and run this again.")
+
+
+@main.command()
+@click.argument("names", metavar="NOTEBOOK...", nargs=-1, required=True)
+def refresh(names: tuple[str, ...]) -> None:
+    """Run notebooks and store their outputs in place. Give files, or numbers such as 09."""
+    from .classroom import store
+
+    for path in [course.find(name) for name in names]:
+        store.refresh(path)
+        click.echo(f"Stored {path.name}")

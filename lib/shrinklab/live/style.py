@@ -1,0 +1,25 @@
+"""The course's look, set on each figure so that matplotlib's global settings are left alone."""
+
+from typing import Any
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colour-blind-safe palette without its yellow, which is too pale for text.
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+BLUE, RED, GREEN, PINK, ORANGE, SKY = PALETTE
+INK, GREY = "#222222", "#808080"
+
+
+def subplots(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
+    """Return a figure and its axes, as `pyplot.subplots` does, in the course's style."""
+    figsize = options.pop("figsize", (8, 3.7 if rows == 1 else 5))
+    figure = Figure(figsize=figsize, layout="constrained")
+    FigureCanvasAgg(figure)
+    axes = figure.subplots(rows, columns, **options)
+    for ax in figure.axes:
+        ax.set_prop_cycle(color=PALETTE)
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[:].set_color(GREY)
+        ax.tick_params(which="both", color=GREY, labelsize=9)
+    return figure, axes

@@ -1,0 +1,114 @@
+"""The live figure in Jupyter: controls, a canvas, and a picture for when no kernel runs."""
+
+import io
+import time
+import traceback
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+import anywidget
+import ipywidgets
+import traitlets
+from matplotlib.figure import Figure
+from PIL import Image
+
+from .controls import Point, Position
+from .scene import Scene
+
+BATCH_SECONDS = 0.02  # the longest that drawing ahead may delay a frame that is wanted now
+STORED_WIDTH = 800  # of the stored picture in CSS pixels; it holds twice as many real ones
+
+
+def source(name: str) -> str:
+    """Return the text of one of the painter's files."""
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+class Canvas(anywidget.AnyWidget):
+    """Answers the painter's requests for frames and files."""
+
+    _esm = source("painter.js") + source("jupyter.js")
+    _css = source("jupyter.css")
+    spec = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, scene: Scene, spec: dict[str, Any]) -> None:
+        super().__init__(spec=spec)
+        self.scene = scene
+        self.on_msg(self._answer)
+
+    def _answer(self, _widget: Any, request: dict[str, Any], _buffers: Any) -> None:
+        if "format" in request:
+            try:
+                picture = self.scene.picture(request["state"], request["format"])
+                self.send({"id": request["id"]}, [picture])
+            except Exception as error:
+                self.send({"id": request["id"], "error": _explain(error)})
+            return
+        frames, deadline = [], time.perf_counter() + BATCH_SECONDS
+        for state in request["states"]:
+            frames.append(frame_or_error(self.scene, state))
+            if time.perf_counter() > deadline:
+                break
+        self.send({"id": request["id"], "frames": frames})
+
+
+def frame_or_error(scene: Scene, state: list[Position]) -> dict[str, str]:
+    """Return a frame as the painter takes it: the SVG, or the error to show in its place."""
+    try:
+        return {"svg": scene.frame(state)}
+    except Exception as error:
+        return {"error": _explain(error)}
+
+
+def _explain(error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error}\nin {place.name}: {place.line}"
+
+
+class Live(ipywidgets.VBox):
+    """A matplotlib figure that follows its controls.
+
+    `update` is called with each control's value under the control's keyword. It changes some
+    artists and returns them, as for `FuncAnimation`; if it returns nothing, whole axes are
+    redrawn, which is slower. `alt` describes the figure to a reader who cannot see it.
+    """
+
+    def __init__(
+        self, figure: Figure, update: Callable[..., Any], /, *, alt: str, **controls: Any
+    ) -> None:
+        for name, control in controls.items():
+            if not isinstance(control, Point | ipywidgets.SelectionSlider | ipywidgets.Dropdown):
+                raise ValueError(
+                    f"`{name}` must be a slider, a choice or a Point of shrinklab.live."
+                )
+        if figure.canvas.manager is not None:  # or pyplot would show the figure a second time
+            from matplotlib import pyplot
+
+            pyplot.close(figure)
+        self.alt = alt
+        self.scene = Scene(figure, update, controls)
+        self.spec = {**self.scene.describe(), "alt": alt, "css": source("painter.css")}
+        widgets = [control for control in controls.values() if not isinstance(control, Point)]
+        models = [getattr(control, "model_id", None) for control in controls.values()]
+        panel = ipywidgets.Box(widgets).add_class("shrinklab-controls")
+        super().__init__([panel, Canvas(self.scene, {**self.spec, "models": models})])
+        self.add_class("shrinklab-live")
+
+    def __repr__(self) -> str:
+        return f"Live figure: {self.alt}"
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        bundle = super()._repr_mimebundle_(**kwargs)
+        bundle.update({"text/plain": repr(self), "image/png": self._stored_picture()})
+        return bundle, {"image/png": {"width": STORED_WIDTH, "alt": self.alt}}
+
+    def _stored_picture(self) -> bytes:
+        """Return the starting view as a PNG with a palette, a third of the size of a full one."""
+        dpi = 2 * STORED_WIDTH / self.scene.figure.get_figwidth()
+        pixels = self.scene.picture(self.scene.start, "rgba", dpi)
+        width = int(self.scene.figure.get_figwidth() * dpi)
+        image = Image.frombytes("RGBA", (width, len(pixels) // (4 * width)), pixels)
+        with io.BytesIO() as file:
+            image.quantize(256).save(file, "png")
+            return file.getvalue()
