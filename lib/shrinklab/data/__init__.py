@@ -1,0 +1,3 @@
+"""The bundled data sets, and reading a user's table."""
+
+from . import datasets as datasets

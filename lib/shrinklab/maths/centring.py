@@ -1,0 +1,92 @@
+"""min over a of ‖y − a − Xβ‖² is ‖(y − ȳ) − (X − x̄)β‖², at a = ȳ − x̄ᵀβ.
+
+So a free intercept amounts to centring. What is left depends on the rows only through their
+cross-products, so p + 1 rows can stand in for all n, and parts of a table can be pooled.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .factorisations import compress, squared_norms
+from .inputs import Array
+
+EPS = float(np.finfo(float).eps)
+
+
+@dataclass
+class Centred:
+    """The table [X y] less its column means, or fewer `rows` with the same cross-products.
+
+    The means are `origin + offset`, in two parts so that a huge mean costs no digits. Without an
+    intercept both are zero.
+    """
+
+    rows: Array
+    n: int
+    origin: Array
+    offset: Array
+    intercept: bool
+
+    @property
+    def X(self) -> Array:
+        return self.rows[:, :-1]
+
+    @property
+    def y(self) -> Array:
+        return self.rows[:, -1]
+
+    @cached_property
+    def norms(self) -> Array:
+        """The length of each column of [X y]."""
+        return np.sqrt(squared_norms(self.rows))
+
+    @cached_property
+    def noise(self) -> Array:
+        """The rounding error in each column of [X y]: from storing it, and from summing it.
+
+        A column no longer than its noise is constant.
+        """
+        root = self.n**0.5
+        return EPS * (4 * root * np.abs(self.origin + self.offset) + (32 + 4 * root) * self.norms)
+
+    def compressed(self) -> "Centred":
+        """Return the same regression in at most p + 1 rows."""
+        return replace(self, rows=compress(self.rows))
+
+    def intercepts(self, coefs: Array) -> Array:
+        """Return ȳ − x̄ᵀβ for each β."""
+        means = self.origin + self.offset
+        return means[-1] - coefs @ means[:-1]
+
+    def means_from(self, other: "Centred") -> Array:
+        """Return these column means less the other's."""
+        return (self.origin - other.origin) + (self.offset - other.offset)
+
+
+def centre(X: Array, y: Array, intercept: bool) -> Centred:
+    """Return a centred copy of [X y]."""
+    n, p = X.shape
+    rows = np.empty((n, p + 1))
+    rows[:, :-1], rows[:, -1] = X, y
+    origin = offset = np.zeros(p + 1)
+    if intercept:
+        weights = np.full(n, 1 / n)
+        rows -= (origin := weights @ rows)
+        rows -= (offset := weights @ rows)
+    return Centred(rows, n, origin, offset, intercept)
+
+
+def pool(parts: Sequence[Centred]) -> Centred:
+    """Return the parts as one table: the spread within each, and that between their means."""
+    sizes = np.array([part.n for part in parts])
+    first, n = parts[0], int(sizes.sum())
+    blocks, offset = [part.rows for part in parts], first.offset
+    if first.intercept:
+        means = np.array([part.origin for part in parts]) - first.origin
+        means += [part.offset for part in parts]
+        offset = sizes @ means / n
+        blocks.append(np.sqrt(sizes)[:, None] * (means - offset))
+    return Centred(compress(np.concatenate(blocks)), n, first.origin, offset, first.intercept)

@@ -1,0 +1,117 @@
+"""Z = QR and Z = UDVᵀ: the two factorisations that every fit rests on.
+
+Each starts from the cross-products ZᵀZ, which are quick to form but square the condition number.
+Where that would cost more than six of the sixteen digits, it works on Z itself instead.
+
+`noise` holds the size of the rounding error in each column. A column is dependent when the others
+reproduce it to within that, so no decision depends on the columns' units.
+"""
+
+import numpy as np
+
+from .inputs import Array
+
+MOST_LOSS = 1e6
+
+
+def squared_norms(Z: Array) -> Array:
+    """Return ‖zⱼ‖² for each column."""
+    return np.einsum("ij,ij->j", Z, Z)
+
+
+def cholesky(Z: Array) -> tuple[Array, Array] | None:
+    """Return R with RᵀR = ZᵀZ, and R⁻¹, or None if the columns are too nearly dependent."""
+    if len(Z) < Z.shape[1]:
+        return None
+    gram = Z.T @ Z
+    try:
+        R = np.linalg.cholesky(gram).T
+    except np.linalg.LinAlgError:
+        return None
+    inverse = np.linalg.inv(R)
+    variance_inflation = gram.diagonal() * squared_norms(inverse.T)
+    return (R, inverse) if variance_inflation.max() < MOST_LOSS else None
+
+
+def compress(Z: Array) -> Array:
+    """Return R with RᵀR = ZᵀZ and no more rows than columns: ‖Rb‖ = ‖Zb‖ for every b."""
+    if len(Z) <= Z.shape[1]:
+        return Z
+    quick = cholesky(Z)
+    return quick[0] if quick else np.linalg.qr(Z, mode="r")
+
+
+def qr(Z: Array, noise: Array) -> tuple[Array, Array, list[int]]:
+    """Return Q, R and a largest set of independent columns, with Z = QR and QᵀQ = I.
+
+    Q has as many columns as Z has rank, and R[:, independent] is upper triangular.
+    """
+    quick = cholesky(Z)
+    if quick and (noise @ np.abs(quick[1])).max() < 1:
+        return Z @ quick[1], quick[0], list(range(Z.shape[1]))
+    Q, R = np.linalg.qr(Z)
+    turn, R, independent = _gram_schmidt(R, noise)
+    return Q @ turn, R, independent
+
+
+def _gram_schmidt(Z: Array, noise: Array) -> tuple[Array, Array, list[int]]:
+    """Take the longest column out of all the others, until only rounding error is left."""
+    Z, noise = Z.copy(), noise.copy()
+    most = min(Z.shape)
+    Q, R = np.zeros((len(Z), most)), np.zeros((most, Z.shape[1]))
+    independent: list[int] = []
+    for k in range(most):
+        lengths = np.sqrt(squared_norms(Z))
+        alive = lengths > noise
+        if not alive.any():
+            break
+        j = int(np.argmax(lengths * alive))
+        q = Z[:, j] - Q @ (Z[:, j] @ Q)
+        Q[:, k] = q / np.linalg.norm(q)
+        R[k] = (Q[:, k] @ Z) * alive
+        Z -= np.outer(Q[:, k], R[k])
+        noise = np.hypot(noise, R[k] / lengths[j] * noise[j])
+        independent.append(j)
+    rank = len(independent)
+    return Q[:, :rank], R[:rank], independent
+
+
+def svd(Z: Array, noise: Array, most: int) -> tuple[Array, Array, Array]:
+    """Return U, d and V with Z = U diag(d) Vᵀ and every d > 0. The rank is at `most` that."""
+    tall = len(Z) >= Z.shape[1]
+    squares, vectors = np.linalg.eigh(Z.T @ Z if tall else Z @ Z.T)
+    squares, vectors = squares[-most:], vectors[:, -most:]
+    if squares[0] > max(squares[-1] / MOST_LOSS, noise @ noise):
+        d = np.sqrt(squares)
+        return (Z @ (vectors / d), d, vectors) if tall else (vectors, d, Z.T @ (vectors / d))
+
+    # Jacobi's method keeps the small singular values of columns in very different units.
+    from scipy.linalg.lapack import dgejsv
+
+    Q, R, independent = qr(Z, noise)
+    if not independent:
+        return Q, np.zeros(0), R.T
+    d, V, turn, scale, _, failed = dgejsv(R.T, joba=2, jobr=0, jobp=0)
+    if failed:
+        raise np.linalg.LinAlgError("The singular value decomposition did not converge.")
+    return Q @ turn, d * scale[0] / scale[1], V
+
+
+def outside(Q: Array, y: Array, intercept: bool) -> tuple[Array, Array]:
+    """Return (I − H)y and the diagonal of I − H, where H = QQᵀ, plus 11ᵀ/n with an intercept."""
+    n = len(Q)
+    if Q.shape[1] + intercept >= n:
+        return np.zeros(n), np.zeros(n)
+
+    def residual(v: Array) -> Array:
+        for _ in range(2):  # The second pass removes the rounding error of the first.
+            v = v - Q @ (Q.T @ v) - (v.sum(axis=0) / n if intercept else 0)
+        return v
+
+    residuals, spare = residual(y), 1 - intercept / n - squared_norms(Q.T)
+    # 1 − hᵢᵢ cancels near hᵢᵢ = 1. It is also the squared length of column i of I − H.
+    if len(near := np.flatnonzero(spare < 1e-3)):
+        columns = residual(np.equal.outer(np.arange(n), near).astype(float))
+        columns *= squared_norms(columns) > 1e-23
+        residuals[near], spare[near] = residuals @ columns, squared_norms(columns)
+    return residuals, spare

@@ -1,0 +1,203 @@
+"""Every check of a caller's input. Each failure is a ValueError that names the cause."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .labels import Labels, labels_of
+
+Array = NDArray[np.float64]
+
+# Between these sizes, products of two numbers and their sums neither overflow nor underflow.
+SMALLEST, LARGEST = 1e-120, 1e120
+
+
+def check_data(X: ArrayLike, y: ArrayLike, intercept: bool) -> tuple[Array, Array, Labels]:
+    """Return X as an n × p array, y as n numbers, and the names that X came with."""
+    labels, y_rows = labels_of(X), labels_of(y).rows
+    X, y = _matrix(X), _numbers(y, "y")
+    if y.ndim == 2 and y.shape[1] == 1:
+        y = y[:, 0]
+    if y.ndim != 1:
+        raise ValueError(f"y must be one column of numbers, but its shape is {y.shape}.")
+    if len(X) != len(y):
+        raise ValueError(f"The lengths differ: X has {len(X)} rows and y has {len(y)}.")
+    if not isinstance(intercept, bool | np.bool_):
+        raise ValueError(f"intercept must be True or False, not {intercept!r}.")
+    check_rows(len(X), 1 + intercept, "A fit")
+    if X.shape[1] == 0:
+        raise ValueError("X has no columns.")
+    if _shuffled(labels.rows, y_rows):
+        raise ValueError(
+            "X and y have the same row labels in different orders. Use y.loc[X.index] to pair "
+            "them by label, or y.to_numpy() to pair them by position."
+        )
+    _check_values(X, "X", labels)
+    _check_values(y[:, None], "y", labels)
+    return X, y, labels
+
+
+def check_new_rows(X: Any, p: int, columns: Any) -> Array:
+    """Return the rows to predict at. Named columns are matched by name, in any order."""
+    labels = labels_of(X)
+    if p > 1 and np.ndim(X) == 1:  # One row, whose index, if it has one, names the columns.
+        X, labels = np.asanyarray(X)[None, :], Labels(columns=labels.rows)
+    if columns is not None and labels.columns is not None and np.ndim(X) == 2:
+        given = list(labels.columns)
+        if given != list(columns):
+            for name in columns:
+                if given.count(name) != 1 or columns.count(name) != 1:
+                    fault = "appears twice" if name in given else "is missing from X"
+                    raise ValueError(f"The fit's column {name!r} {fault}.")
+            X = np.asarray(X)[:, [given.index(name) for name in columns]]
+            labels = Labels(columns, labels.rows)
+    X = _matrix(X if np.ndim(X) else [X])
+    if X.shape[1] != p:
+        raise ValueError(f"X has {X.shape[1]} columns, but the fit has {p}.")
+    _check_finite(X, "X", labels)
+    return X
+
+
+def check_rows(n: int, least: int, job: str, advice: str = "") -> None:
+    """Refuse fewer than `least` rows."""
+    if n < least:
+        raise ValueError(f"Too few rows. {job} needs at least {least}, and has {n}.{advice}")
+
+
+def check_lams(lams: ArrayLike, name: str = "λ") -> Array:
+    """Return one or more penalties as a one-dimensional array."""
+    values = np.atleast_1d(_numbers(lams, name))
+    if values.ndim != 1 or values.size == 0:
+        raise ValueError(f"{name} must be one or more numbers, but its shape is {values.shape}.")
+    if not np.isfinite(values).all():
+        raise ValueError(f"{name} must be a finite number, not NaN, None or infinity.")
+    if values.min() < 0:
+        raise ValueError(f"{name} cannot be negative, but it is {values.min():g}.")
+    return values
+
+
+def check_lam(lam: float, name: str = "λ") -> float:
+    """Return one penalty."""
+    values = check_lams(lam, name)
+    if len(values) != 1:
+        raise ValueError(f"{name} must be one number, not {len(values)}.")
+    return float(values[0])
+
+
+def check_variance(value: float, name: str) -> float:
+    """Return a positive number."""
+    if (value := check_lam(value, name)) == 0:
+        raise ValueError(f"{name} is a variance, and must be positive, not 0.")
+    return value
+
+
+def check_coef(coef: ArrayLike, p: int) -> Array:
+    """Return a coefficient for each of p columns."""
+    values = np.atleast_1d(_numbers(coef, "coef"))
+    if values.shape != (p,) or not np.isfinite(values).all():
+        raise ValueError(f"coef must be {p} finite numbers, one for each column of X.")
+    return values
+
+
+def check_choice(value: Any, choices: Any, name: str) -> None:
+    """Refuse a value that is not one of the choices."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"Unknown {name} {value!r}. Choose from {', '.join(map(repr, choices))}.")
+
+
+def check_folds(folds: Any, n: int, seed: int) -> NDArray[np.intp]:
+    """Return the fold of each row, numbered from 0, given a count, labels or "loo"."""
+    if isinstance(folds, str) and folds == "loo":
+        fold = np.arange(n)
+    elif isinstance(folds, Integral):
+        if not 2 <= int(folds) <= n:
+            raise ValueError(f"The number of folds must be from 2 to the {n} rows, not {folds}.")
+        if not isinstance(seed, Integral) or seed < 0:
+            raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.")
+        fold = np.random.default_rng(seed).permutation(n) % int(folds)
+    elif np.ndim(folds) != 1:
+        raise ValueError(f'folds is a whole number, a label for each row, or "loo", not {folds!r}.')
+    elif len(folds) != n:
+        raise ValueError(f"The lengths differ: X has {n} rows and folds has {len(folds)} labels.")
+    else:
+        try:
+            names, fold = np.unique(np.asarray(folds), return_inverse=True)
+        except TypeError:
+            raise ValueError("folds has a missing label, or mixes numbers with text.") from None
+        if (names != names).any():
+            raise ValueError("folds has a missing label (NaN).")
+        if len(names) < 2:
+            raise ValueError("Cross-validation needs at least 2 folds, but all labels are equal.")
+    check_rows(n - np.bincount(fold).max(), 2, "The part that each fold leaves for training")
+    return fold
+
+
+def _numbers(values: Any, name: str) -> Array:
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray().")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} have different lengths.") from None
+    if array.dtype.kind in "cmM":
+        raise ValueError(f"{name} must hold real numbers, not {array.dtype}.")
+    if hasattr(values, "filled"):  # A masked entry is a missing one.
+        array = np.where(values.mask, np.nan, array)
+    try:
+        return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        at = next(at for at in np.ndindex(array.shape) if not _is_number(array[at]))
+        where = _place(at, labels_of(values), array.shape[-1]) if array.ndim == 2 else ""
+        cell = f"{array[at]!s:.40}"
+        raise ValueError(f"{name} must hold numbers, but has {cell!r}{where}.") from None
+
+
+def _is_number(value: Any) -> bool:
+    try:
+        return value is None or isinstance(float(value), float)
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
+def _matrix(values: Any) -> Array:
+    X = _numbers(values, "X")
+    if X.ndim not in (1, 2):
+        raise ValueError(f"X must be a table of rows and columns, but its shape is {X.shape}.")
+    return X[:, None] if X.ndim == 1 else X
+
+
+def _check_finite(X: Array, name: str, labels: Labels) -> None:
+    if not np.isfinite(X).all():
+        i, j = np.argwhere(~np.isfinite(X))[0]
+        fault = "a missing value (NaN)" if np.isnan(X[i, j]) else "an infinite value"
+        where = _place((i, j) if name == "X" else (i,), labels, X.shape[1])
+        raise ValueError(f"{name} has {fault}{where}.")
+
+
+def _check_values(X: Array, name: str, labels: Labels) -> None:
+    """Refuse NaN, infinity, and sizes that cannot be squared. Good data take one pass."""
+    squares = np.einsum("ij,ij->j", X, X)
+    if squares.min() >= SMALLEST**2 and squares.max() <= LARGEST**2:
+        return
+    _check_finite(X, name, labels)
+    for j in np.flatnonzero((squares < SMALLEST**2) | (squares > LARGEST**2)):
+        if X[:, j].any():
+            column = f"Column {labels.column_names(X.shape[1])[j]!r}" if name == "X" else name
+            raise ValueError(
+                f"{column} is too large or too small to work with: change its units, so that its "
+                f"size is between {SMALLEST:g} and {LARGEST:g}."
+            )
+
+
+def _place(at: tuple[int, ...], labels: Labels, p: int) -> str:
+    row = f" in row {at[0] if labels.rows is None else labels.rows[at[0]]}"
+    return f"{row}, column {labels.column_names(p)[at[1]]!r}" if len(at) == 2 else row
+
+
+def _shuffled(ours: Any, theirs: Any) -> bool:
+    """Say whether two pandas indexes hold the same labels in different orders."""
+    if not (hasattr(ours, "equals") and hasattr(theirs, "equals")):
+        return False
+    return not ours.equals(theirs) and set(ours) == set(theirs)

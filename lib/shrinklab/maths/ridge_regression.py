@@ -1,0 +1,74 @@
+"""β̂ = (XᵀX + λI)⁻¹Xᵀy minimises ‖y − Xβ‖² + λ‖β‖².
+
+With X = UDVᵀ it is V diag(d / (d² + λ)) Uᵀy, so one decomposition serves every λ. At λ = 0 this is
+the limit of the path: the shortest of the least-squares solutions.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .centring import centre
+from .conventions import Problem, grid, pose
+from .factorisations import outside, svd
+from .inputs import Array, check_data, check_lam, check_lams
+from .results import Fit, Path
+
+
+def ridge(
+    X: ArrayLike, y: ArrayLike, lam: float, *, intercept: bool = True, convention: str = "textbook"
+) -> Fit:
+    """Return the minimiser of ‖y − Xβ‖² + λ‖β‖²."""
+    return ridge_path(X, y, check_lam(lam), intercept=intercept, convention=convention).at(lam)
+
+
+def ridge_path(
+    X: ArrayLike,
+    y: ArrayLike,
+    lams: ArrayLike | None = None,
+    *,
+    intercept: bool = True,
+    convention: str = "textbook",
+) -> Path:
+    """Return the ridge fits at `lams`, sorted to fall; by default, 100 that span the path."""
+    X, y, labels = check_data(X, y, intercept)
+    data = centre(X, y, intercept)
+    problem = pose(data.compressed(), "ridge", convention)
+    lams = grid(problem, "ridge") if lams is None else -np.sort(-check_lams(lams))
+    solve = ridge_solver(problem)
+    return Path("ridge", convention, data, labels, lams, solve(lams), solve)
+
+
+def ridge_solver(problem: Problem) -> Callable[[Array], Array]:
+    """Return the function from the caller's values of λ to coefficients on X, a row each."""
+    U, d, V = svd(problem.Z, problem.noise, problem.most)
+    return partial(_shrink, problem.y @ U, d, V.T * problem.scale, problem.factor)
+
+
+def _shrink(Uty: Array, d: Array, Vt: Array, factor: float, lams: Array) -> Array:
+    return (d / (d**2 + factor * lams[:, None]) * Uty) @ Vt
+
+
+def leave_one_out(problem: Problem, lams: Array, intercept: bool) -> Array:
+    """Return ε̂ᵢ / (1 − hᵢᵢ), the error at row i of the fit without it, in a column for each λ.
+
+    Ridge has I − H = (I − UUᵀ) + λ U diag(1 / (d² + λ)) Uᵀ, a sum in which nothing cancels. On a
+    row where the first term is 0, the λ divides out, which gives the limit at λ = 0 too.
+    """
+    U, d, _ = svd(problem.Z, problem.noise, problem.most)
+    residuals, spare = outside(U, problem.y, intercept)
+    lams, Uty = problem.factor * lams, problem.y @ U
+    weights = 1 / (d[:, None] ** 2 + lams)
+
+    def ratio(rows: slice | np.ndarray, weights: Array) -> Array:
+        errors = U[rows] @ (Uty[:, None] * weights)
+        errors += residuals[rows, None]
+        divisors = U[rows] ** 2 @ weights
+        divisors += spare[rows, None]
+        return np.divide(errors, divisors, out=errors, where=divisors > 0)
+
+    errors = ratio(slice(None), weights * lams)
+    errors[spare == 0] = ratio(spare == 0, weights)
+    return errors
