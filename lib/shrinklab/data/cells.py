@@ -7,7 +7,7 @@ at a time, so a large file is never held whole. Which of them are data is the ca
 import csv
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -42,8 +42,17 @@ class WhichSheet(ValueError):
         self.sheets = sheets
 
 
-def read_rows(path: str | Path, *, sheet: str | None = None, content: bytes | None = None) -> Rows:
-    """Open the table at `path`. An upload passes its bytes as `content`, and `path` names it."""
+def read_rows(
+    path: str | Path,
+    *,
+    sheet: str | None = None,
+    content: bytes | None = None,
+    as_text: Callable[[Any], str] = str,
+) -> Rows:
+    """Open the table at `path`. An upload passes its bytes as `content`, and `path` names it.
+
+    `as_text` writes out a workbook's values.
+    """
     path = Path(path)
     if path.suffix.lower() in {".xls", ".xlsb", ".ods", ".numbers", ".gz", ".zip"}:
         raise ValueError(f"{path.name} is a {path.suffix} file. Save it as CSV or xlsx.")
@@ -55,7 +64,7 @@ def read_rows(path: str | Path, *, sheet: str | None = None, content: bytes | No
         check_size(path.name, file.seek(0, io.SEEK_END), MAX_BYTES)
         file.seek(0)
         if path.suffix.lower() in {".xlsx", ".xlsm"}:
-            return _workbook(file, path.name, sheet)
+            return _workbook(file, path.name, sheet, as_text)
         return _text(file, path.name)
     except BaseException:
         file.close()
@@ -123,7 +132,7 @@ def _swallowed_rows(cells: list[str], separator: str) -> bool:
     return any(line.count(separator) >= len(cells) - 1 for line in inner)
 
 
-def _workbook(file: IO[bytes], name: str, sheet: str | None) -> Rows:
+def _workbook(file: IO[bytes], name: str, sheet: str | None, as_text: Callable[[Any], str]) -> Rows:
     import openpyxl
 
     damaged = f"{name} is not an xlsx workbook, or it is damaged or has a password."
@@ -141,7 +150,7 @@ def _workbook(file: IO[bytes], name: str, sheet: str | None) -> Rows:
         page.reset_dimensions()  # some programs state too small a range, which would cut rows off
         try:
             for number, values in enumerate(page.values, 1):
-                if any(cells := ["" if v is None else str(v).strip() for v in values]):
+                if any(cells := ["" if v is None else as_text(v).strip() for v in values]):
                     yield number, cells
         except Exception as error:
             raise ValueError(damaged) from error

@@ -1,6 +1,7 @@
 """What each column of a table holds: numbers, categories or labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -11,15 +12,13 @@ from numpy.typing import NDArray
 
 from . import numbers
 from .layout import Layout, letter
-from .names import collation_key, find, listed
+from .names import collation_key, find, fold, listed
 
 # What R, readr and pandas call an index when they write one, or read one back and write it again.
 _INDEX = re.compile(r"(?i)|unnamed: \d+(\.\d+)?|\.\.\.1|row[._ ]?names?|level_0")
 _ID = re.compile(r"(?i:(.*[ _.])?id|index|#|no\.|nr\.?|obs|row)|.*[a-z]I[Dd]|No")
 _WITH_UNIT = re.compile(r"(\D{0,4}?)[-+−]?\d[\d.,]*(\D{0,12})")
 _DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}")
-_LOGICAL = {"T": "TRUE", "True": "TRUE", "true": "TRUE", "TRUE": "TRUE"}
-_LOGICAL |= {"F": "FALSE", "False": "FALSE", "false": "FALSE", "FALSE": "FALSE"}
 
 
 @dataclass
@@ -69,8 +68,8 @@ def read_columns(
 
         mark, fault = marks[j], ""
         thousands = mark is not None and numbers.proves_thousands(text, mark)
-        if decimal and (separator or "," in text):
-            mark, thousands = decimal, bool(separator) or decimal == "." or thousands
+        if decimal and (separator or mark in (None, decimal)):  # a workbook's true numbers stand
+            mark, thousands = decimal, True
         elif not mark and (found := numbers.two_ways(text)):
             mark = numbers.settle(text, found[1], proven, separator)
             thousands = mark != found[1]
@@ -91,6 +90,11 @@ def read_columns(
         elif fault or not dirty.any():
             columns.append(Column(name, "numbers", values, fault=fault))
         elif column := _text_column(name, text, int(np.isfinite(values).sum())):
+            if column.kind == "categories" and (slip := _misspelt(column)):
+                column.fault = (
+                    f"{place(slip[0])} holds {column.cell(slip[0])!r}, and other rows {slip[1]!r}. "
+                    f"Write them alike or, if they do differ, say so: categorical=[{name!r}]."
+                )
             columns.append(column)
         else:
             row, others = int(dirty.argmax()), int(dirty.sum()) - 1
@@ -118,13 +122,24 @@ def _is_id(values: NDArray[np.float64], text: str) -> bool:
 
 
 def _levels(text: str, sort: bool = True) -> tuple[NDArray[np.float64], list[str]]:
-    cells = text.split("\n")
+    cells = unicodedata.normalize("NFC", text).split("\n")
     # "NA" may well be a row's name, but is never a category.
     levels = [c for c in dict.fromkeys(cells) if c and not (sort and c in numbers.MISSING)]
     if sort:
         levels.sort(key=collation_key)
     codes = {level: float(code) for code, level in enumerate(levels)}
     return np.array([codes.get(cell, np.nan) for cell in cells]), levels
+
+
+def _misspelt(column: Column) -> tuple[int, str] | None:
+    """Find a row whose category is a commoner one but for case, spacing or a full stop."""
+    codes, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    seen: dict[str, str] = {}
+    for code in codes[np.argsort(-counts, kind="stable")]:
+        level = column.levels[int(code)]
+        if (usual := seen.setdefault(fold(level).rstrip("."), level)) != level:
+            return int((column.values == code).argmax()), usual
+    return None
 
 
 def _numbers_as_categories(name: str, values: NDArray[np.float64]) -> Column:
@@ -155,6 +170,6 @@ def _text_column(name: str, text: str, count: int) -> Column | None:
         return Column(name, "labels", *_levels(text, sort=False))
     if count:
         return None
-    if distinct <= _LOGICAL.keys() and {_LOGICAL[c] for c in distinct} == {"TRUE", "FALSE"}:
-        text = "\n".join(_LOGICAL.get(cell, cell) for cell in text.split("\n"))
+    if distinct == {"T", "F"}:  # R reads these as logical
+        text = re.sub("(?m)^F$", "FALSE", re.sub("(?m)^T$", "TRUE", text))
     return Column(name, "categories", *_levels(text))

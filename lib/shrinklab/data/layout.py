@@ -51,7 +51,7 @@ def lay_out(source: Rows, response: str | None, skip_rows: Collection[int]) -> L
     check_limits(len(top), max((_filled(row) for row in top), default=0))
     top += itertools.islice(rows, 58)
     if len(top) < 2:
-        raise ValueError("The table needs a header row and rows of data below it.")
+        raise ValueError("The table needs a header row, and rows of data below it.")
     at = _find_header(top, response)
     (line, header), body = top[at], top[at + 1 :]
     names = [" ".join(cell.split()) for cell in header[: _reach(header)]]
@@ -149,7 +149,8 @@ def _find_header(top: list[Row], response: str | None) -> int:
     if at + 1 == len(top):
         raise ValueError(f"There are no rows of data below the header in row {top[at][0]}.")
     numbers, words = count(at + 1)
-    if words > numbers and (words > 1 or len(numeric) == 1 or not numbers):
+    dashes = set(top[at + 1][1]) <= {"", "-", "–", "—"}
+    if dashes or (words > numbers and (words > 1 or not numbers)):
         raise refuse(at, at + 1)
     # A name in the row above, as a merged cell leaves it, would pass for an unnamed index.
     stacked = at and top[at - 1][0] == top[at][0] - 1 and _filled(top[at - 1]) > 1

@@ -43,6 +43,14 @@ _THOUSANDS = {
 }
 
 
+def one_way(value: object) -> str:
+    """Write out a workbook's value, a true 1.234 as 1.2340 so that it cannot pass for thousands."""
+    text = str(value)
+    return (
+        text + "0" if isinstance(value, float) and text[-4:-3] == "." and "e" not in text else text
+    )
+
+
 def is_number(cell: str) -> bool:
     """Whether the cell is a number with either decimal mark."""
     return any(pattern.fullmatch(cell) for pattern in _GROUPED.values())
@@ -71,8 +79,10 @@ def settle(text: str, seen: str, proven: set[str], separator: str | None) -> str
 
     `proven` holds the marks of the file's other columns. None means that the reader must say.
     """
-    if separator is None:  # a workbook's true numbers say nothing about those stored as text
-        return "." if seen == "." else None
+    if separator is None and "," in proven:  # only text has commas, so they outweigh true numbers
+        return ","
+    if separator is None and seen == ",":
+        return None
     if proven == {seen}:
         return seen
     usual = "," if separator == ";" else "."

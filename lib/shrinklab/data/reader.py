@@ -14,6 +14,7 @@ from .columns import Column, read_columns
 from .datasets import Dataset
 from .layout import check_limits, lay_out
 from .names import find, listed
+from .numbers import one_way
 from .totals import check_no_totals
 
 
@@ -83,8 +84,10 @@ class Source:
 
     def why_not(self, column: Column) -> str:
         """Say why a column is no predictor unless asked for, or return "" if it is one."""
-        if column.kind in ("labels", "index"):
+        if column.kind == "index":
             return "names or numbers the rows"
+        if column.kind == "labels":
+            return "has a different text in most rows"
         if not column.fault and np.isnan(column.values).all():
             return "is empty"
         return "has only one category" if len(column.levels) == 1 else ""
@@ -105,9 +108,6 @@ class Source:
                 f"{listed(target.levels, 3)}."
             )
         used, left_out = self._predictors(target, predictors)
-        for column in (target, *used):
-            if column.fault:
-                raise ValueError(column.fault)
         keep = self._complete_rows([target, *used], drop_missing)
         n = len(keep)
         if dropped := len(self.lines) - n:
@@ -131,7 +131,7 @@ class Source:
             raise ValueError(
                 f"Coding categories makes a second column {listed(twice)}. Rename one."
             )
-        X = np.empty((n, len(terms)), order="F")
+        X = np.empty((n, len(terms)))
         for j, (_, column, code) in enumerate(terms):
             X[:, j] = column.values[keep] if code is None else column.values[keep] == code
 
@@ -180,6 +180,9 @@ class Source:
                 f"missing and the rest may have slid left (rows like it: {len(self.short):,}). "
                 "Mend or skip such rows, or drop them with drop_missing=True."
             )
+        for column in columns:
+            if column.fault:
+                raise ValueError(column.fault)
         if missing.any() and not drop_missing:
             gaps, labels, places = np.flatnonzero(missing), self.labels, []
             for i in gaps[:8]:
@@ -207,7 +210,7 @@ def open_table(
     decimal: str | None = None,
 ) -> Source:
     """Read all of a file's columns. `response`, if it is known, helps to tell header from title."""
-    rows = read_rows(path, sheet=sheet, content=content)
+    rows = read_rows(path, sheet=sheet, content=content, as_text=one_way)
     layout = lay_out(rows, response, skip_rows)
     columns = read_columns(layout, rows.separator, decimal, categorical)
     check_no_totals(columns, layout.lines)
