@@ -65,3 +65,34 @@ def refresh(names: tuple[str, ...]) -> None:
     for path in [course.find(name) for name in names]:
         store.refresh(path)
         click.echo(f"Stored {path.name}")
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("name", metavar="NOTEBOOK")
+@click.argument("options", metavar="[--VOILA-OPTION ...]", nargs=-1)
+def present(name: str, options: tuple[str, ...]) -> None:
+    """Show a notebook as slides with live figures. Give a file, or a number such as 09.
+
+    The notebook is never changed. Options such as --no-browser and --port=8900 go to Voilà.
+    """
+    path = course.find(name)
+    from .classroom.present import start
+
+    start(path, options)
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.argument("names", metavar="[NOTEBOOK-OR-FOLDER ...]", nargs=-1)
+@click.option("--title", default="Least squares, ridge and the lasso", help="Of the contents page.")
+def export(folder: Path, names: tuple[str, ...], title: str) -> None:
+    """Write the course, or the notebooks that you name, as web pages in DIR.
+
+    The pages need no kernel, server or network. Each notebook is run, but never changed.
+    """
+    from .classroom import export
+
+    paths = export.gather(names)
+    for note in export.export(paths, folder, title):
+        click.echo(note, err=True)
+    click.echo(f"Open {(folder / 'index.html').resolve()} (notebooks exported: {len(paths)}).")
