@@ -47,11 +47,12 @@ def serve(*arguments, python=sys.executable, cwd=None):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         home = Path(scratch)
         private = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+        (home / "labconfig").mkdir()
+        no_news = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
+        (home / "labconfig/page_config.json").write_text(json.dumps(no_news))
         command = [python, "-m", "shrinklab", *map(str, arguments), "--no-browser", "--allow-root"]
         command += [
             "--LabApp.expose_app_in_browser=True",
-            "--LabApp.news_url=None",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
         ]
         with (home / "log").open("w") as log:

@@ -87,6 +87,12 @@ def test_an_update_that_would_give_a_false_picture_is_an_error(slip, cause):
     assert cause in frame_or_error(wave(slip).scene, [100])["error"]
 
 
+def test_an_update_may_set_a_title_in_the_usual_way():
+    fig, ax = live.subplots()
+    figure = live.Live(fig, lambda a: ax.set_title(f"at {a}"), alt="", a=live.slider("a", 0, 1))
+    assert ">at 1.0<" in figure.scene.frame([100])
+
+
 def test_an_update_that_returns_nothing_may_redraw_whole_axes():
     fig, ax = live.subplots()
 

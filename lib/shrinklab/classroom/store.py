@@ -7,6 +7,7 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from traitlets.config import Config
 
 from .lab import keep_pictures
 
@@ -25,6 +26,7 @@ def run(path: Path, **environment: str) -> Any:
         store_widget_state=False,
         coalesce_streams=True,
         shutdown_kernel="immediate",
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),
     )
     try:
         client.execute(cwd=str(path.parent), env={**os.environ, **environment})

@@ -1,7 +1,7 @@
 """Turns any matplotlib figure into a live one. Knows no statistics."""
 
 from .controls import Point, choice, slider
-from .style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, PINK, RED, SKY, subplots
+from .style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, PINK, RED, SKY, mosaic, subplots
 from .widget import Live
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Live",
     "Point",
     "choice",
+    "mosaic",
     "slider",
     "subplots",
 ]

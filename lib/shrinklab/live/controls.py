@@ -40,8 +40,9 @@ def slider(
         raise ValueError(f"Slider {label!r} runs from {low} to {high}, so {value} is not on it.")
     else:
         options = _round_steps(low, high, steps, log)
-        if value is not None and value not in options:
-            options = sorted([*options, value])
+        if value is not None:  # it takes the place of the nearest step, unless that is an end
+            nearest = min(options, key=lambda option: abs(option - value))
+            options = sorted({*options, value} - ({nearest} - {low, high, value}))
     return _selection(ipywidgets.SelectionSlider, label, options, value, len(options) // 2)
 
 

@@ -176,6 +176,7 @@ function paintLive(host, spec, controls, source) {
     play.textContent = "Pause";
     playing = setInterval(() => {
       if (slider.get() !== expected) return pause(); // the reader has taken over
+      if (!host.offsetWidth) return pause(); // or has turned to another slide
       if (painted < moves || !last) return;
       if (expected + direction > last || expected + direction < 0) direction = -direction;
       slider.set((expected += direction));

@@ -2,6 +2,7 @@
 
 import io
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +15,7 @@ from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.cbook import flatten
 from matplotlib.figure import Figure
 from matplotlib.spines import Spine
+from matplotlib.text import Text
 
 from .controls import Point, Position, describe, value_at
 
@@ -48,7 +50,7 @@ class Scene:
             self.background = self._draw_background(moving)
             self._limits = {ax: ax.viewLim.bounds for ax in figure.axes if ax not in moving}
             self._still = self._all_but(moving)
-            self.first_frame = self._draw(moving)
+            self.first_frame = self.frame(self.start)
 
     def describe(self) -> dict[str, Any]:
         """Return all that the painter needs before its first request."""
@@ -130,6 +132,7 @@ class Scene:
             for ax in self._limits
             for artist in ax.get_children()
             if not isinstance(artist, Axis | Spine | Axes)
+            and not (isinstance(artist, Text) and not artist.get_text())  # unused titles
         }.difference(moving)
 
     def _refuse_changed_background(self, moving: list[Artist]) -> None:
@@ -146,6 +149,20 @@ class Scene:
                 raise ValueError(f"The update changes {artist}, so it must return it every time.")
         if late := self._still.intersection(moving):
             raise ValueError(f"The update returns {late.pop()}, so it must return it every time.")
+
+
+def frame_or_error(scene: Scene, state: list[Position]) -> dict[str, str]:
+    """Return a frame as the painter takes it: the SVG, or the error to show in its place."""
+    try:
+        return {"svg": scene.frame(state)}
+    except Exception as error:
+        return {"error": explain(error)}
+
+
+def explain(error: Exception) -> str:
+    """Return an error and the line that raised it."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error}\nin {place.name}: {place.line}"
 
 
 @contextmanager

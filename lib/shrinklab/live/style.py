@@ -13,13 +13,29 @@ INK, GREY = "#222222", "#808080"
 
 def subplots(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
     """Return a figure and its axes, as `pyplot.subplots` does, in the course's style."""
-    figsize = options.pop("figsize", (8, 3.7 if rows == 1 else 5))
-    figure = Figure(figsize=figsize, layout="constrained")
-    FigureCanvasAgg(figure)
+    figure = _figure(options.pop("figsize", (8, 3.7 if rows == 1 else 5)))
     axes = figure.subplots(rows, columns, **options)
+    _style(figure)
+    return figure, axes
+
+
+def mosaic(rows: list[list[str]], figsize: tuple[float, float]) -> tuple[Figure, dict[str, Any]]:
+    """Return a figure and its axes by name. Each row shares out the width by itself."""
+    figure, axes = _figure(figsize), {}
+    for names, row in zip(rows, figure.add_gridspec(len(rows)), strict=False):
+        for name, place in zip(names, row.subgridspec(1, len(names)), strict=False):
+            axes[name] = figure.add_subplot(place)
+    _style(figure)
+    return figure, axes
+
+
+def _figure(figsize: tuple[float, float]) -> Figure:
+    return FigureCanvasAgg(Figure(figsize=figsize, layout="constrained")).figure
+
+
+def _style(figure: Figure) -> None:
     for ax in figure.axes:
         ax.set_prop_cycle(color=PALETTE)
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[:].set_color(GREY)
         ax.tick_params(which="both", color=GREY, labelsize=9)
-    return figure, axes

@@ -1,8 +1,8 @@
 """The live figure in Jupyter: controls, a canvas, and a picture for when no kernel runs."""
 
 import io
+import os
 import time
-import traceback
 from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
@@ -13,8 +13,9 @@ import traitlets
 from matplotlib.figure import Figure
 from PIL import Image
 
-from .controls import Point, Position
-from .scene import Scene
+from . import stored
+from .controls import Point
+from .scene import Scene, explain, frame_or_error
 
 BATCH_SECONDS = 0.02  # the longest that drawing ahead may delay a frame that is wanted now
 STORED_WIDTH = 800  # of the stored picture in CSS pixels; it holds twice as many real ones
@@ -43,7 +44,7 @@ class Canvas(anywidget.AnyWidget):
                 picture = self.scene.picture(request["state"], request["format"])
                 self.send({"id": request["id"]}, [picture])
             except Exception as error:
-                self.send({"id": request["id"], "error": _explain(error)})
+                self.send({"id": request["id"], "error": explain(error)})
             return
         frames, deadline = [], time.perf_counter() + BATCH_SECONDS
         for state in request["states"]:
@@ -51,19 +52,6 @@ class Canvas(anywidget.AnyWidget):
             if time.perf_counter() > deadline:
                 break
         self.send({"id": request["id"], "frames": frames})
-
-
-def frame_or_error(scene: Scene, state: list[Position]) -> dict[str, str]:
-    """Return a frame as the painter takes it: the SVG, or the error to show in its place."""
-    try:
-        return {"svg": scene.frame(state)}
-    except Exception as error:
-        return {"error": _explain(error)}
-
-
-def _explain(error: Exception) -> str:
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error}\nin {place.name}: {place.line}"
 
 
 class Live(ipywidgets.VBox):
@@ -101,14 +89,14 @@ class Live(ipywidgets.VBox):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         bundle = super()._repr_mimebundle_(**kwargs)
         bundle.update({"text/plain": repr(self), "image/png": self._stored_picture()})
+        if most_bytes := os.environ.get(stored.SIZE_VARIABLE):
+            bundle[stored.MIME] = stored.store(self.scene, self.spec, int(most_bytes))
         return bundle, {"image/png": {"width": STORED_WIDTH, "alt": self.alt}}
 
     def _stored_picture(self) -> bytes:
         """Return the starting view as a PNG with a palette, a third of the size of a full one."""
         dpi = 2 * STORED_WIDTH / self.scene.figure.get_figwidth()
-        pixels = self.scene.picture(self.scene.start, "rgba", dpi)
-        width = int(self.scene.figure.get_figwidth() * dpi)
-        image = Image.frombytes("RGBA", (width, len(pixels) // (4 * width)), pixels)
+        image = Image.open(io.BytesIO(self.scene.picture(self.scene.start, "tiff", dpi)))
         with io.BytesIO() as file:
             image.quantize(256).save(file, "png")
             return file.getvalue()
