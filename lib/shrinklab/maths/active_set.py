@@ -1,62 +1,77 @@
-"""β(λ) = b − λd, where b = (ZᵀZ)⁻¹Zᵀy and d = (ZᵀZ)⁻¹s, on the columns Z that the lasso uses.
+"""Between knots the lasso is β = b − λd, where b = (AᵀA)⁻¹Aᵀy and d = (AᵀA)⁻¹1.
 
-Those columns, with signs s, change one at a time, so their factorisation is updated, not redone.
+A holds the columns of Z in use, each multiplied by its coefficient's sign, so that β ≥ 0. They
+change one at a time, so their QR factorisation is updated and never redone.
 """
+
+from math import sqrt
 
 import numpy as np
 
+from .conventions import Problem
 from .inputs import Array
 
 
 class ActiveSet:
-    """An orthonormal basis of the columns in use.
+    """The k columns in use, and the correlations Zᵀ(y − Aβ) = c + λa of all columns.
 
-    A row of `basis` is [q | t | qᵀy | tᵀs], where the unit vector q is the combination Zt of those
-    columns. All four parts are linear in t, so one operation on whole rows keeps them in step.
+    A row of `basis` is [q | t | qᵀy | Σt], where the q = At are orthonormal. All four parts are
+    linear in t, so an operation on whole rows keeps them in step. Then b = Σ(qᵀy)t, d = Σ(Σt)t.
     """
 
-    def __init__(self, Z: Array, y: Array, noise: Array, most: int) -> None:
-        self.Z, self.Zty, self.noise = Z, y @ Z, noise
-        self.n, self.most = len(Z), min(most, *Z.shape)
+    def __init__(self, problem: Problem) -> None:
+        self.Z, self.norms, self.noise = problem.Z, problem.norms, problem.noise
+        self.n, self.k, self.most = len(self.Z), 0, min(problem.most, *self.Z.shape)
+        self.Zty = problem.y @ self.Z
+        self.c, self.a = self.Zty.copy(), np.zeros(len(self.Zty))
         self.basis = np.zeros((self.most, self.n + self.most + 2))
-        self.columns = np.zeros(0, dtype=np.intp)
-        self.signs = np.zeros(0)
+        self.columns = np.zeros(self.most, dtype=np.intp)  # The first k are in use.
+        self.signs = np.zeros(len(self.Zty))  # 0 for a column not in use.
 
-    def solve(self) -> tuple[Array, Array]:
-        """Return the pairs (Zb, Zd) and (b, d)."""
-        k = len(self.columns)
-        basis = self.basis[:k]
-        sums = basis[:, -2:].T @ basis
-        return sums[:, : self.n], sums[:, self.n : self.n + k]
+    def solve(self) -> Array:
+        """Return b and d, as two rows."""
+        basis = self.basis[: self.k]
+        return basis[:, -2:].T @ basis[:, self.n : self.n + self.k]
 
     def add(self, j: int, sign: float) -> bool:
         """Take in column j by Gram–Schmidt, unless it depends on the others."""
-        n, k = self.n, len(self.columns)
+        n, k = self.n, self.k
         if k == self.most:
             return False
+        self.columns[k] = j
         basis, row = self.basis[:k], self.basis[k]
-        row[:] = 0
-        row[:n], row[n + k], row[-2], row[-1] = self.Z[:, j], 1, self.Zty[j], sign
         Q, q = basis[:, :n], row[:n]
-        for _ in range(2):  # The second pass removes the rounding error of the first.
-            row -= (Q @ q) @ basis
-        columns, length = np.append(self.columns, j), (q @ q) ** 0.5
-        if length <= np.abs(row[n : n + k + 1]) @ self.noise[columns]:
-            return False
+        q[:], row[n + k], row[-2], row[-1] = self.Z[:, j], sign, self.Zty[j], sign
+        row -= (Q @ q).dot(basis)
+        length = sqrt(q.dot(q))
+        if length < self.norms[j] / 2:  # Much has cancelled, so take out the rounding error too.
+            row -= (Q @ q).dot(basis)
+            length = sqrt(q.dot(q))
+            if length <= abs(row[n : n + k + 1]).dot(self.noise[self.columns[: k + 1]]):
+                row[:] = 0
+                return False
         row /= length
-        self.columns, self.signs = columns, np.append(self.signs, sign)
+        self._correlate(row, 1)
+        self.signs[j] = sign
+        self.k += 1
         return True
 
     def remove(self, j: int) -> None:
-        """Reflect the basis so that only one vector involves column j, and drop that vector."""
-        n, k = self.n, len(self.columns)
-        basis, place = self.basis[:k], int(np.argmax(self.columns == j))
-        mirror = basis[:, n + place] / np.linalg.norm(basis[:, n + place])
-        i = np.abs(mirror).argmax()
-        mirror[i] += np.sign(mirror[i])
-        basis -= np.outer(mirror / abs(mirror[i]), mirror @ basis)
-        basis[i] = basis[-1]
-        basis[:, n + place], basis[:, n + k - 1] = basis[:, n + k - 1], 0
-        self.columns, self.signs = self.columns.copy(), self.signs.copy()
-        self.columns[place], self.signs[place] = self.columns[-1], self.signs[-1]
-        self.columns, self.signs = self.columns[:-1], self.signs[:-1]
+        """Reflect the basis so that one vector alone involves column j, and drop that vector."""
+        n, last, place = self.n, self.k - 1, (self.columns == j).argmax()
+        basis = self.basis[: self.k]
+        t = basis[:, n + place]
+        mirror = t / sqrt(t.dot(t))
+        i = abs(mirror).argmax()
+        mirror[i] += 1 if mirror[i] > 0 else -1
+        basis -= np.dot(mirror[:, None] / abs(mirror[i]), mirror[None, :].dot(basis))
+        self._correlate(basis[i], -1)
+        basis[i], basis[last] = basis[last], 0
+        basis[:, n + place], basis[:, n + last] = basis[:, n + last], 0
+        self.columns[place], self.signs[j], self.k = self.columns[last], 0, last
+
+    def _correlate(self, row: Array, change: int) -> None:
+        """Update c and a for a basis vector gained (1) or lost (−1)."""
+        Ztq = row[: self.n] @ self.Z
+        self.c -= change * row[-2] * Ztq
+        self.a += change * row[-1] * Ztq

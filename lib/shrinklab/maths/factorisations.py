@@ -94,7 +94,18 @@ def svd(Z: Array, noise: Array, most: int) -> tuple[Array, Array, Array]:
     d, V, turn, scale, _, failed = dgejsv(R.T, joba=2, jobr=0, jobp=0)
     if failed:
         raise np.linalg.LinAlgError("The singular value decomposition did not converge.")
-    return Q @ turn, d * scale[0] / scale[1], V
+    d *= scale[0] / scale[1]
+    # A long column has tiny entries in V where d is small. V = R⁺UD gets their digits right.
+    inverse = _pseudoinverse(R, independent)
+    tiny = np.outer(np.sqrt(squared_norms(inverse.T)), d) < 1e-3
+    return Q @ turn, d, np.where(tiny, inverse @ turn * d, V)
+
+
+def _pseudoinverse(R: Array, independent: list[int]) -> Array:
+    """Return R⁺ = Wᵀ(WWᵀ)⁻¹T⁻¹, where R = TW and T is the triangle on the independent columns."""
+    T = R[:, independent]
+    W = np.linalg.solve(T, R)
+    return W.T @ np.linalg.solve(W @ W.T, np.linalg.inv(T))
 
 
 def outside(Q: Array, y: Array, intercept: bool) -> tuple[Array, Array]:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .labels import Labels, labels_of
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]  # Of floats.
 
 # Between these sizes, products of two numbers and their sums neither overflow nor underflow.
 SMALLEST, LARGEST = 1e-120, 1e120

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from .active_set import ActiveSet
 from .centring import centre
 from .conventions import Problem, pose
-from .inputs import Array, check_coef, check_data, check_lam
+from .inputs import SMALLEST, Array, check_coef, check_data, check_lam
 from .results import Fit, Path
 
 TIE = 1e-12  # Knots this close, relatively, are one knot.
@@ -73,46 +73,51 @@ def follow(problem: Problem, stop: float) -> tuple[Array, Array]:
     Where columns tie, they enter or leave one at a time without λ moving, lowest column first.
     That is Murty's rule, which cannot cycle, and it ends on a set that keeps the KKT conditions.
     """
-    Z, y, norms = problem.Z, problem.y, problem.norms
-    active = ActiveSet(Z, y, problem.noise, problem.most)
-    size = ROUNDING * (y @ y) ** 0.5
-    least_correlation, least_coef = size * norms, size / np.where(norms > 0, norms, 1)
+    active = ActiveSet(problem)
+    rounding = ROUNDING * problem.y.dot(problem.y) ** 0.5
+    least_correlation = rounding * problem.norms
+    least_coef = rounding / np.maximum(problem.norms, SMALLEST)
+    least, never = least_correlation.copy(), np.full(len(least_coef), np.inf)
     knots: list[float] = []
     coefs: list[Array] = []
     lam, end, left = np.inf, stop * problem.factor, False
+
+    def coef_at(lam: float) -> Array:
+        sizes = lam * slope - gap
+        return (sizes > least) * active.signs * sizes
+
     while True:
-        # Until the next knot, β = b − λd and the correlations Zᵀ(y − Zβ) are c + λa.
-        fits, (b, d) = active.solve()
-        columns, signs = active.columns, active.signs
-        fits[0] = y - fits[0]
-        c, a = fits @ Z
-        if left:  # The fewer the columns, the more accurate the knot's coefficients.
-            coefs[-1][columns] = np.where(coefs[-1][columns] != 0, b - lam * d, 0)
+        # Each column has one condition, λ·slope ≥ gap: |c + λa| ≤ λ if it is not in use, and
+        # b − λd ≥ 0 if it is. Where gap > 0 beyond rounding, that fails at 1/λ = slope / gap.
+        columns, line = active.columns[: active.k], -active.solve()
+        sign = np.sign(active.c)
+        gap, slope = sign * active.c, 1 - sign * active.a
+        gap[columns], slope[columns] = line[0], line[1]
+        fails = np.divide(slope, gap, out=never.copy(), where=gap > least)
+        if left:  # The fewer the columns, the more accurate the coefficients at a knot.
+            coefs[-1] = coef_at(lam)
 
-        # Each column has one condition, λ·slope ≥ gap: to keep its sign if it is in use, and to
-        # keep its correlation within ±λ if not. If gap > 0, that fails at λ = gap / slope.
-        gap, slope, least = np.abs(c), 1 - np.sign(c) * a, least_correlation.copy()
-        gap[columns], slope[columns], least[columns] = -signs * b, -signs * d, least_coef[columns]
-        fails = np.zeros(len(gap))
-        np.divide(gap, np.maximum(slope, gap / lam), out=fails, where=gap > least)
-        while (knot := fails.max()) > end:
-            j = int(np.argmax(fails >= knot * (1 - TIE)))
-            if left := j in columns:
-                active.remove(j)
-                break
-            if active.add(j, np.sign(c[j])):
-                break
-            fails[j] = 0
-
-        if knot <= end or knot < lam * (1 - TIE):
-            lam = max(knot, end)
-            coef, beta = np.zeros(len(gap)), b - lam * d
-            coef[columns] = np.where(signs * beta > least_coef[columns], beta, 0)
+        knot = 1 / max(fails.item(fails.argmin()), 1 / lam, 1e-300)
+        if knot <= end:
+            break
+        j, coef = (fails <= (1 + TIE) / knot).argmax(), coef_at(knot)
+        if left := bool(active.signs[j]):
+            active.remove(j)
+            least[j] = least_correlation[j]
+        elif active.add(j, sign[j]):
+            least[j] = least_coef[j]
+        else:  # It is a combination of the columns in use, so its c is rounding error.
+            active.c[j] = 0
+            continue
+        if knot < lam * (1 - TIE) or (left and coefs[-1][j]):
+            lam = min(knot, lam * (1 - TIE))
             knots.append(lam / problem.factor)
             coefs.append(coef)
-        if knot <= end:
-            return np.array([*knots[:-1], stop], dtype=float), np.array(coefs) * problem.scale
-        coefs[-1][j] = 0
+
+    table = np.array([*coefs, coef_at(end)])
+    table *= problem.scale
+    table += 0.0  # −0 + 0 is 0.
+    return np.array([*knots, stop], dtype=float), table
 
 
 def interpolate(knots: Array, coefs: Array, lams: Array) -> Array:
