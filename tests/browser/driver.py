@@ -131,3 +131,23 @@ def show_cell(page, text):
         text,
     )
     return page.locator(".jp-Cell.jp-mod-active")
+
+
+@contextmanager
+def present(notebook, python=sys.executable, cwd=None):
+    """Run `shrinklab present`; yield the address that it prints, token and all."""
+    command = [python, "-m", "shrinklab", "present", str(notebook), "--no-browser"]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        log_file = Path(scratch, "log")
+        with log_file.open("w") as log:
+            server = subprocess.Popen(command, cwd=cwd, stdout=log, stderr=log)
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while not (found := re.search(r"(http://\S+)\s", said := log_file.read_text("utf-8"))):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"The server did not start:\n{said}")
+                time.sleep(0.05)
+            yield found[1]
+        finally:
+            server.terminate()
+            server.wait(30)

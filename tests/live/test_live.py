@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from shrinklab import live
-from shrinklab.live.widget import frame_or_error
+from shrinklab.live.scene import frame_or_error
 
 
 def wave(update=None, **controls):

@@ -1,0 +1,175 @@
+"""Publishes notebooks as static web pages that need no kernel and no network."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import count
+from pathlib import Path
+
+from pygments.formatters import HtmlFormatter
+from tqdm import tqdm
+
+from ..live import stored, widget
+from . import course, render, store
+from .page import Page, body, describe, relink
+
+PAGE_BYTES = 3_000_000
+FRAME_BYTES = 1_200_000  # for all of a page's figures, leaving room for text and the shared files
+MOST_KERNELS = 4
+ASSETS = "shrinklab-assets"
+SIGNATURE = '<meta name="generator" content="shrinklab">'  # tells our pages from anyone else's
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+def gather(names: Sequence[str]) -> list[Path]:
+    """Return the notebooks that `names` mean: folders, files or course numbers. None means all."""
+    paths = [] if names else course.notebooks()
+    for name in names:
+        if not Path(name).is_dir():
+            paths.append(course.find(name))
+        elif found := sorted(Path(name).glob("[!.]*.ipynb"), key=_numbers_by_value):
+            paths += found
+        else:
+            raise ValueError(f"There are no notebooks in {name}.")
+    return list(dict.fromkeys(Path(os.path.normpath(path.absolute())) for path in paths))
+
+
+def _numbers_by_value(path: Path) -> str:
+    return re.sub("[0-9]+", lambda number: number[0].zfill(9), path.stem.casefold())
+
+
+def export(paths: Sequence[Path], folder: Path, title: str) -> list[str]:
+    """Run the notebooks and write their pages in `folder`. Return notes on what was left out.
+
+    Nothing is written unless every notebook runs.
+    """
+    pages = [describe(path) for path in paths]
+    _refuse_clashes(pages, folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    files = dict(_assets())
+    for page in pages:
+        notebook = page.source.read_bytes()
+        page.download = _name_for_copy(page, notebook, folder)
+        files[page.download] = notebook
+
+    notes = []
+    pool = ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1))  # each waits on a kernel
+    try:
+        jobs = {pool.submit(_build, page, pages, title): page for page in pages}
+        for job in tqdm(as_completed(jobs), "Exporting", len(jobs), leave=False, unit="page"):
+            files[jobs[job].name], said = job.result()
+            notes += said
+    finally:
+        pool.shutdown(cancel_futures=True)
+    index = render.TEMPLATES.get_template("contents.html.j2")
+    files["index.html"] = index.render(pages=pages, title=title, assets=ASSETS).encode()
+
+    for name, content in files.items():
+        _write(folder / name, content)
+    return sorted(notes)
+
+
+def _build(page: Page, pages: list[Page], title: str) -> tuple[bytes, list[str]]:
+    """Return the page, and notes on it. A page that is too big is made again with fewer frames."""
+    figures = max(1, sum(map(_figures_in, render.read(page.source).cells)))
+    room = FRAME_BYTES // figures
+    at = pages.index(page)
+    for _ in range(2):
+        notebook = store.run(page.source, **ONE_THREAD, **{stored.SIZE_VARIABLE: str(room)})
+        content, lost = relink(body(notebook, page.source.parent), page, pages)
+        html = (
+            render.TEMPLATES.get_template("page.html.j2")
+            .render(
+                page=page,
+                content=content,
+                title=title,
+                assets=ASSETS,
+                before=pages[at - 1] if at else None,
+                after=pages[at + 1] if at + 1 < len(pages) else None,
+                digest=_digest(page.source.read_bytes()),
+            )
+            .encode()
+        )
+        bundles = [o.get("data", {}) for cell in notebook.cells for o in cell.get("outputs", [])]
+        sizes = [len(bundle[stored.MIME]["frames"]) for bundle in bundles if stored.MIME in bundle]
+        spare = PAGE_BYTES - (len(html) - sum(sizes))
+        if len(html) < PAGE_BYTES or spare <= 0:
+            break
+        room = int(0.95 * spare / len(sizes))
+    notes = [
+        f"{page.name}: the link to {name} is plain text, as that is not exported." for name in lost
+    ]
+    if len(html) >= PAGE_BYTES:
+        notes.append(f"{page.name} is {len(html) / 1e6:.1f} MB: shrink its pictures, or split it.")
+    return html, notes
+
+
+def _figures_in(cell: dict) -> int:
+    outputs = [output.get("data", {}).get("text/plain", "") for output in cell.get("outputs", [])]
+    return sum(text.startswith("Live figure") for text in outputs)
+
+
+def _refuse_clashes(pages: list[Page], folder: Path) -> None:
+    seen: dict[str, Page] = {}
+    for page in pages:
+        if (other := seen.setdefault(page.name.casefold(), page)) is not page:
+            raise ValueError(f"{other.source} and {page.source} would both be {page.name}.")
+    for name in ["index.html", *(page.name for page in pages)]:
+        if (folder / name).exists() and SIGNATURE.encode() not in (folder / name).read_bytes():
+            raise ValueError(
+                f"{folder / name} was not written by `shrinklab export`, and would be overwritten. "
+                "Move it, or export to another folder."
+            )
+
+
+def _name_for_copy(page: Page, notebook: bytes, folder: Path) -> str:
+    """Return a name for the notebook's copy that overwrites nobody's work.
+
+    A file is replaced only if it is the untouched copy whose digest the old page records.
+    """
+    old_page = (folder / page.name).read_bytes() if (folder / page.name).exists() else b""
+
+    def free(path: Path) -> bool:
+        if not path.exists() or (there := path.read_bytes()) == notebook:
+            return True
+        return f'content="{_digest(there)}"'.encode() in old_page
+
+    names = (page.source.stem + f".copy{n}" * bool(n) + ".ipynb" for n in count())
+    return next(name for name in names if free(folder / name))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _assets() -> Iterator[tuple[str, bytes]]:
+    """Yield the files that all the pages share."""
+
+    def ours(name: str) -> str:
+        return (render.WEB / name).read_text(encoding="utf-8")
+
+    colours = HtmlFormatter(style="default", nobackground=True).get_token_style_defs(".highlight")
+    painter = widget.source("painter.js") + widget.source("stored.js")
+    yield f"{ASSETS}/page.css", "\n".join([ours("text.css"), ours("page.css"), *colours]).encode()
+    yield f"{ASSETS}/page.js", (ours("typeset.js") + ours("page.js") + painter).encode()
+    yield f"{ASSETS}/mathjax/LICENSE", (render.MATHJAX.parent / "LICENSE").read_bytes()
+    for path in [
+        render.MATHJAX / "tex-chtml-full.js",
+        *render.MATHJAX.glob("output/chtml/**/*.woff"),
+    ]:
+        yield f"{ASSETS}/mathjax/{path.relative_to(render.MATHJAX).as_posix()}", path.read_bytes()
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Replace the file in one step, unless it is already right."""
+    if path.exists() and path.read_bytes() == content:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.part")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
