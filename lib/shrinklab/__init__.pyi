@@ -3,6 +3,10 @@ from . import maths as maths
 from .data import datasets as datasets
 from .data.datasets import Dataset as Dataset
 from .data.reader import read_table as read_table
+from .exercises.session import check as check
+from .exercises.session import given as given
+from .exercises.session import homework as homework
+from .exercises.session import load_questions as load_questions
 from .maths.bayes import posterior as posterior
 from .maths.conventions import convert_lam as convert_lam
 from .maths.conventions import standardise as standardise

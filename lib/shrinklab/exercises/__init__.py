@@ -1,0 +1,1 @@
+"""Exercises: the formula language, verdicts, and the questions as data files."""

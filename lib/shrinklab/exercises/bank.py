@@ -1,0 +1,170 @@
+"""Read question files, and find the course's questions by id."""
+
+import difflib
+import hashlib
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from .question import Choice, Line, Number, Option, Order, Question, Step
+
+FORMAT = 1
+FOLDER = Path(__file__).parent / "questions"
+HEADER = re.compile(r"^\s*\[(\w+)\]\s*(?:#.*)?$", re.MULTILINE)
+Item = TypeVar("Item", Option, Step)
+
+
+def built_in(id: str) -> Question:
+    """Return one of the course's questions. Only its own file is parsed."""
+    files = built_in_files()
+    if id not in files:
+        close = difflib.get_close_matches(str(id), files, 1)
+        advice = f"Did you mean {close[0]!r}?" if close else "Have you run the first code cell?"
+        raise ValueError(f"No question is called {id!r}. {advice}")
+    return _read_built_in(files[id])[id]
+
+
+@cache
+def built_in_files() -> dict[str, Path]:
+    """Return the file of each of the course's questions."""
+    return {
+        id: path
+        for path in sorted(FOLDER.glob("*.toml"))
+        for id in HEADER.findall(path.read_text(encoding="utf-8"))
+    }
+
+
+@cache
+def _read_built_in(path: Path) -> dict[str, Question]:
+    return read(path, notebook=path.stem)
+
+
+def read(path: Path, notebook: str = "") -> dict[str, Question]:
+    """Return a file's questions by id. A fault raises a ValueError that gives its place."""
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        advice = " Put LaTeX in 'single quotes'." if re.search(r"\\|hex", str(error)) else ""
+        raise ValueError(f"{path}: {error}.{advice}") from None
+    version = tables.pop("format", None)
+    if version != FORMAT:
+        newer = isinstance(version, int) and version > FORMAT
+        fix = "needs a newer shrinklab" if newer else f"must begin with the line: format = {FORMAT}"
+        raise ValueError(f"{path} {fix}")
+    questions: dict[str, Question] = {}
+    for id, table in tables.items():
+        try:
+            questions[id] = _build(id, table, notebook, questions)
+        except ValueError as error:
+            raise ValueError(f"{place(path, id)}: {error}") from None
+    return questions
+
+
+def place(path: Path, id: str) -> str:
+    """Say where a question stands in its file."""
+    lines = path.read_text(encoding="utf-8-sig").split("\n")
+    start = re.compile(rf"""[\s\["']*{re.escape(id)}["'\s]*[].=]""")
+    line = next((i for i, text in enumerate(lines, 1) if start.match(text)), 1)
+    return f"{path}, line {line}, question {id!r}"
+
+
+def _build(id: str, table: Any, notebook: str, earlier: dict[str, Question]) -> Question:
+    if not isinstance(table, dict) or not re.fullmatch(r"[A-Za-z]\w*", id, re.ASCII):
+        raise ValueError("a question starts with [its_id]: letters, digits and underscores.")
+    _refuse_escapes(table)
+    try:
+        question = msgspec.convert({"notebook": notebook, **table, "id": id}, Question)
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error).replace("`$.", "`")) from None
+    question.title = question.title or id.replace("_", " ").capitalize()
+    if isinstance(question, Choice):
+        _prepare_choice(question)
+    elif isinstance(question, Order):
+        _prepare_order(question)
+    elif question.answer is None:
+        raise ValueError("`answer` is missing.")
+    elif isinstance(question, Line) and not 1 <= question.answer <= len(question.lines):
+        raise ValueError(f"`answer` must be one of the {len(question.lines)} lines, from 1.")
+    elif isinstance(question, Number):
+        _inherit(question, earlier)
+    return question
+
+
+def _refuse_escapes(value: Any, key: str = "") -> None:
+    r"""Catch "\beta", "\frac", "\rho" and "\tau", which TOML has turned into control codes."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            _refuse_escapes(item, name)
+    elif isinstance(value, list):
+        for item in value:
+            _refuse_escapes(item, key)
+    elif isinstance(value, str) and re.search(r"[\b\f\r]|[^\n\t]\t[a-z]|\nabla", value):
+        raise ValueError(f"`{key}` has LaTeX in double quotes. Put it in 'single quotes'.")
+
+
+def _prepare_choice(question: Choice) -> None:
+    right = sum(option.right for option in question.options)
+    if len(question.options) < 2 or not right:
+        raise ValueError("`options` needs two or more, and one with right = true.")
+    if not all(option.why for option in question.options):
+        raise ValueError("each option needs a `why`.")
+    question.several |= right > 1
+    question.options = _shuffled(question.options, question.id)
+
+
+def _prepare_order(question: Order) -> None:
+    sound: list[str] = []
+    for number, step in enumerate(question.steps, 1):
+        step.name = step.name or f"step-{number}"
+        if step.wrong:
+            if not step.why:
+                raise ValueError(f"the wrong step {step.name!r} needs a `why`.")
+            continue
+        step.after = sound[-1:] if step.after is None else step.after
+        if step.name in sound:
+            raise ValueError(f"two steps are called {step.name!r}.")
+        if unknown := set(step.after) - set(sound):
+            raise ValueError(f"`after` names {min(unknown)!r}, which is no sound step above it.")
+        sound.append(step.name)
+    if not any(step.after for step in question.steps if not step.wrong):
+        raise ValueError("`steps` needs a step that comes after another.")
+    for attempt in range(100):
+        question.steps = _shuffled(question.steps, f"{question.id} {attempt}")
+        if too_early([step for step in question.steps if not step.wrong]):
+            break
+
+
+def too_early(steps: list[Step]) -> Step | None:
+    """Return the first step that stands before one that it needs."""
+    names = [step.name for step in steps]
+    return next((s for i, s in enumerate(steps) if set(s.after or ()) - set(names[:i])), None)
+
+
+def _shuffled(items: list[Item], salt: str) -> list[Item]:
+    """Sort by a hash of the text, which knows neither the key nor the order of writing."""
+    return sorted(items, key=lambda item: hashlib.sha256(f"{salt} {item.text}".encode()).digest())
+
+
+def _inherit(question: Number, earlier: dict[str, Question]) -> None:
+    """Take over the numbers of the questions followed, and name their answers."""
+    steps: dict[str, Any] = {}
+    for name, id in question.follows.items():
+        parent = earlier.get(id)
+        if not isinstance(parent, Number):
+            raise ValueError(f"`follows` names {id!r}, which is no number question above it.")
+        theirs = {**parent.given, **parent.where, name: parent.answer}
+        ours = {**question.given, **steps, **question.where}
+        if clash := [key for key in theirs if ours.get(key, theirs[key]) != theirs[key]]:
+            raise ValueError(f"{clash[0]!r} means something else in {id!r}, which this follows.")
+        question.given = parent.given | question.given
+        question.data = question.data or parent.data
+        steps |= {**parent.where, name: parent.answer}
+    question.where = steps | question.where

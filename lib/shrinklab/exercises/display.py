@@ -1,0 +1,129 @@
+"""Write questions and verdicts as Markdown, which JupyterLab and GitHub both typeset."""
+
+import re
+from string import ascii_uppercase as LETTERS
+
+from .question import Choice, Formula, Function, Line, Number, Order, Question
+from .values import fill
+from .verdict import LABELS, Verdict
+
+# Only a bar is coloured, so the text keeps the theme's contrast; a sign repeats the colour.
+GREEN, AMBER, RED, GREY = "#2e9e5b", "#d9930d", "#d9534f", "#8896a6"
+LOOKS = {
+    "correct": (GREEN, "✓ "),
+    "follow-through": (GREEN, "✓ "),
+    "partial": (AMBER, "◐ "),
+    "wrong": (RED, "✗ "),
+    "unreadable": (AMBER, "? "),
+    "unanswered": (GREY, ""),
+    "withheld": (GREY, ""),
+}
+
+
+def text(raw: str) -> str:
+    """Escape text so that neither Markdown, HTML nor MathJax acts on it."""
+    escaped = _entities(" ".join(raw.split()))
+    # MathJax reads the finished page, but pairs no delimiters across elements.
+    return re.sub("&#(36|92);", r"<span>\g<0></span>", escaped)
+
+
+def _entities(raw: str) -> str:
+    raw = raw.encode(errors="replace").decode()
+    return re.sub(r"[\x00-\x1f!#$&*:<>@[\\\]_`|~]|(?<=www)\.", lambda m: f"&#{ord(m[0])};", raw)
+
+
+def asked(question: Question, seed: str) -> str:
+    """Return an exercise's title, marks and statement."""
+    marks = f"{question.marks:g} mark{'s' * (question.marks != 1)}"
+    return f"**Exercise: {question.title}** ({marks})\n\n{statement(question, seed)}"
+
+
+def statement(question: Question, seed: str) -> str:
+    """Return the prompt, with the symbols or options on offer."""
+    parts = [fill(question.prompt.strip(), question, seed)]
+    if isinstance(question, Formula):
+        if names := [n for n in (*question.symbols, *question.where) if n not in question.hidden]:
+            parts.append(f"Symbols: {', '.join(f'`{name}`' for name in names)}.")
+    elif isinstance(question, Number):
+        if question.data and (seed or not getattr(question.data, "name", question.data)):
+            parts.append(f'Your data: `d = sl.given("{question.id}")`, then `d.X` and `d.y`.')
+    elif isinstance(question, Choice):
+        parts += [f"**{LETTERS[i]}.** {item.text}" for i, item in enumerate(question.options)]
+        parts += ["Choose all that apply."] * question.several
+    elif isinstance(question, Order):
+        parts += [f"**{LETTERS[i]}.** {step.text}" for i, step in enumerate(question.steps)]
+        parts.append("Put the steps in order. Leave out any that do not belong.")
+    elif isinstance(question, Line):
+        parts += [f"**{i}.** {line}" for i, line in enumerate(question.lines, 1)]
+        parts.append("Which is the first faulty line?")
+    return "\n\n".join(parts)
+
+
+def _how_to_answer(question: Question) -> str:
+    if isinstance(question, Formula):
+        return "Type your formula between the quotes, and run the cell."
+    if isinstance(question, Function):
+        return "Fill in the function, and run the cell."
+    if isinstance(question, Number):
+        what = "your value, to three significant figures, or the code that computes it"
+    elif isinstance(question, Line):
+        what = "the line's number"
+    elif isinstance(question, Choice) and not question.several:
+        what = "a letter in quotes"
+    else:
+        what = "letters in quotes, with spaces between them"
+    return f"Replace `...` with {what}, and run the cell."
+
+
+def outcome(question: Question, verdict: Verdict) -> str:
+    """Return the verdict, with the answer as it was read."""
+    message = verdict.message if verdict.authored else text(verdict.message)
+    if verdict.status == "unanswered":
+        message = _how_to_answer(question)
+    elif verdict.status == "withheld":
+        message = "It is marked after you hand in, so save the notebook."
+    parts = [f"**{LOOKS[verdict.status][1]}{LABELS[verdict.status]}.** {message}".strip()]
+    if verdict.read_as:
+        parts.append(rf"Read as: $\displaystyle {verdict.read_as}$")
+    if verdict.detail:
+        parts.append(f"<pre>{_entities(verdict.detail)}</pre>")
+    return "\n\n".join(parts)
+
+
+def help_folds(question: Question, seed: str, solution: bool) -> str:
+    """Return the hints, each folded inside the one before, and the folded solution."""
+    hints = ""
+    for number, hint in reversed(list(enumerate(question.hints, 1))):
+        hints = _fold(f"Hint {number}", f"{fill(hint.strip(), question, seed)}\n\n{hints}")
+    if solution and (worked := _solution(question, seed)):
+        return f"{hints}\n\n{_fold('Solution', worked)}"
+    return hints
+
+
+def _solution(question: Question, seed: str) -> str:
+    parts = []
+    if isinstance(question, Choice):
+        parts = [
+            f"**{LETTERS[i]} is {'right' if option.right else 'wrong'}.** {option.why}"
+            for i, option in enumerate(question.options)
+        ]
+    elif isinstance(question, Order):
+        done: dict[str, str] = {}
+        for _ in question.steps:
+            for i, step in enumerate(question.steps):
+                if not step.wrong and set(step.after or ()) <= set(done):
+                    done.setdefault(step.name, LETTERS[i])
+        parts = [f"**One sound order: {' '.join(done.values())}.**"]
+    elif isinstance(question, Line):
+        parts = [f"**Line {question.answer}.** {question.why}"]
+    return "\n\n".join([*parts, fill(question.solution.strip(), question, seed)]).strip()
+
+
+def _fold(summary: str, body: str) -> str:
+    return f"<details>\n<summary>{summary}</summary>\n\n{body.strip()}\n\n</details>"
+
+
+def panel(verdict: Verdict, *parts: str) -> str:
+    """Return the parts beside a bar in the verdict's colour."""
+    style = f"border-left: 4px solid {LOOKS[verdict.status][0]}; padding: 2px 12px"
+    return "\n\n".join([f'<div style="{style}">', *filter(None, parts), "</div>"])

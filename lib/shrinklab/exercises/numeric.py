@@ -1,0 +1,190 @@
+"""Judge a number or an array."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from . import formula
+from .question import Fit, Number
+from .values import Twist, Values, compute, fill, latex, numeric, worked
+from .verdict import Verdict, mistaken, right
+
+MAX_ENTRIES = 10_000
+CONVENTIONS = {
+    "textbook": "the textbook's λ, on X as given",
+    "glmnet": "glmnet's λ",
+    "sklearn": "scikit-learn's alpha",
+    "lars": "the λ of R's lars",
+    "lm.ridge": "the λ of R's lm.ridge",
+}
+
+
+def read(answer: Any) -> Any:
+    """Return an answer as a float or an array, or raise a ValueError that says why it is none."""
+    if isinstance(answer, dict) and "why" in answer:  # the record of a refusal in the kernel
+        raise ValueError(str(answer["why"]))
+    if isinstance(answer, str):
+        if re.fullmatch(r"\s*-?\d+,\d+\s*", answer):
+            raise ValueError("Write decimals with a point, and a space after a comma in a list.")
+        answer = formula.evaluate(answer, {})
+    try:
+        array = np.asarray(answer)
+        if answer is None or array.dtype.kind in "cb":
+            raise TypeError
+        value = numeric(np.squeeze(array))
+    except (TypeError, ValueError, OverflowError):
+        kind = type(answer).__name__
+        raise ValueError(f"This needs a number or an array of numbers, not this {kind}.") from None
+    if np.size(value) > MAX_ENTRIES or np.ndim(value) > 2:
+        raise ValueError(f"An answer is at most a matrix, of at most {MAX_ENTRIES:,} entries.")
+    if not np.isfinite(value).all():
+        raise ValueError("The answer holds NaN or infinity. Was something divided by zero?")
+    return value
+
+
+def judge(question: Number, answer: Any, seed: str, earlier: Mapping[str, Any]) -> Verdict:
+    """Judge `answer`; `earlier` holds the student's answers to other questions by id."""
+    try:
+        value = read(answer)
+    except ValueError as error:
+        return Verdict("unreadable", str(error), "not-a-number")
+    if question.answer is None:
+        verdict = Verdict("withheld")
+    else:
+        with np.errstate(all="ignore"):
+            verdict = _compare(question, value, seed, earlier)
+    verdict.read_as = latex(value, 8)
+    return verdict
+
+
+def _compare(question: Number, value: Any, seed: str, earlier: Mapping[str, Any]) -> Verdict:
+    values = worked(question, seed)
+    key = np.squeeze(values["answer"])
+
+    def matches(target: Any) -> bool:
+        target = np.squeeze(target)
+        return target.shape == np.shape(value) and agree(value, target, question.tolerance).all()
+
+    if matches(key):
+        return right("This agrees with the answer.")
+    if (carried := _carried(question, seed, values, earlier)) and matches(carried["answer"]):
+        if carried["sound"]:
+            return right("This follows from your earlier, rounded answer.")
+        message = "This follows from your earlier answer, which is where the mistake is."
+        return Verdict("follow-through", message, credit=1)
+    for name, slip in question.slips.items():
+        with contextlib.suppress(ValueError):  # a slip may be undefined for a student's numbers
+            if matches(compute(slip.answer, values)):
+                return mistaken(name, fill(slip.why, question, seed), slip.credit, authored=True)
+    for name, message, twist in _other_fits(question):
+        with contextlib.suppress(ValueError):  # not every method has every convention
+            if matches(worked(question, seed, twist=twist)["answer"]):
+                return mistaken(name, message)
+    if key.shape == np.shape(value) and question.tolerance is None and _coarse(value, key):
+        return mistaken("rounded-too-far", "Close: give three significant figures.", 0.5)
+    for name, message, target in near_misses(key):
+        if matches(target):
+            return mistaken(name, message)
+    if key.shape != np.shape(value):
+        return wrong_shape(value, key)
+    good = agree(value, key, question.tolerance)
+    if not good[key != 0].any():  # a row of zeros earns nothing for the lasso's zeros
+        return mistaken(None, "That is not the value. Go through your working again.")
+    message = f"{good.sum()} of the {good.size} entries are right."
+    return mistaken("some-entries", message, float(good.mean()))
+
+
+def agree(value: Any, key: Any, tolerance: float | None = None) -> Any:
+    """Say of each entry whether it is the key, fairly rounded."""
+    error, size = np.abs(value - key), np.abs(key)
+    if tolerance is not None:
+        return error <= tolerance + 1e-12 * size
+    zero = size <= 1e-13 * max(1, np.max(size, initial=0))
+    first = 10 ** np.floor(np.log10(np.where(zero, 1, size)))  # the place of the first figure
+    place = np.minimum(first / 10, 0.01)
+    rounded = (error <= 0.5001 * place) & (np.abs(value / place - np.round(value / place)) < 1e-6)
+    return np.where(zero, error <= 1e-8, (error <= 0.006 * first) | rounded)
+
+
+def _coarse(value: Any, key: Any) -> bool:
+    """Say whether every entry is the key rounded, and the whole is within 5%."""
+    rounded = np.any([np.abs(value - np.round(key, d)) < 1e-12 for d in range(-2, 9)], axis=0)
+    near = np.linalg.norm(value - key) <= 0.05 * np.linalg.norm(key)
+    return bool(near and (rounded | agree(value, key)).all())
+
+
+def _carried(question: Number, seed: str, values: Values, earlier: Mapping[str, Any]) -> Values:
+    """Work the question from the student's earlier answers; "sound" says if those were right."""
+    own = {}
+    for name, id in question.follows.items():
+        with contextlib.suppress(ValueError):
+            value = read(earlier.get(id))
+            own[name] = numeric(np.reshape(value, np.shape(values[name])))
+    if own:
+        with contextlib.suppress(ValueError):
+            sound = all(agree(own[name], values[name]).all() for name in own)
+            return worked(question, seed, own) | {"sound": sound}
+    return {}
+
+
+def _other_fits(question: Number) -> Iterator[tuple[str, str, Twist]]:
+    """Yield the ways in which a fit is commonly asked for wrongly."""
+    fits = [q for q in (*question.where.values(), question.answer) if isinstance(q, Fit)]
+    penalised = [fit for fit in fits if fit.fit not in ("ols", "influence")]
+    if penalised:
+        asked = penalised[-1].convention or "textbook"
+        for other in CONVENTIONS:
+            if other != asked:
+                message = (
+                    f"That is the value for {CONVENTIONS[other]}, but the question uses "
+                    f"{CONVENTIONS.get(asked, asked)}. The same number means another penalty."
+                )
+                yield "other-convention", message, _setting(convention=other)
+    if any(fit.lam is not None for fit in fits):
+        for factor in (2, 0.5):
+            message = "Your λ is out by a factor of 2. Where does the objective have its ½?"
+            yield "other-convention", message, _scaling(factor)
+    if fits:
+        message = "Check whether the model should have an intercept."
+        yield "intercept", message, _setting(intercept=not fits[-1].intercept)
+
+
+def _setting(**changes: Any) -> Twist:
+    return lambda arguments: arguments | changes
+
+
+def _scaling(factor: float) -> Twist:
+    return lambda given: given | ({"lam": factor * given["lam"]} if "lam" in given else {})
+
+
+def near_misses(key: Any) -> Iterator[tuple[str, str, Any]]:
+    """Yield the name, the message and the value of each slip that any number invites."""
+    yield "sign", "The size is right. Check the sign.", -key
+    for factor in (2, 0.5):
+        yield "factor-2", "This is out by a factor of 2.", factor * key
+    if np.ndim(key) == 2:
+        yield "transposed", "Rows and columns have changed places.", key.T
+    elif np.ndim(key) == 1:
+        for target in (key[::-1], np.sort(key), np.sort(key)[::-1]):
+            yield "wrong-order", "The entries are right, but not their order.", target
+    elif key:
+        yield "reciprocal", "Is a fraction upside down?", 1 / key
+        yield "squared", "Is a square root missing?", key**2
+        yield "square-root", "Is a square missing?", np.sqrt(abs(key))
+        for factor in (10, 100, 1000, 0.1, 0.01, 0.001):
+            yield "power-of-ten", "The digits are right. Check the units.", factor * key
+
+
+def wrong_shape(value: Any, key: Any) -> Verdict:
+    """Return the verdict on a value whose shape is not the key's."""
+
+    def describe(shape: tuple[int, ...]) -> str:
+        if len(shape) < 2:
+            return f"a vector of {shape[0]} numbers" if shape else "one number"
+        return f"a {' × '.join(map(str, shape))} matrix"
+
+    wanted, got = describe(np.shape(key)), describe(np.shape(value))
+    return mistaken("wrong-shape", f"This should be {wanted}, and yours is {got}.")
