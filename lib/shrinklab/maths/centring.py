@@ -5,7 +5,7 @@ cross-products, so p + 1 rows can stand in for all n, and parts of a table can b
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -54,7 +54,7 @@ class Centred:
 
     def compressed(self) -> "Centred":
         """Return the same regression in at most p + 1 rows."""
-        return replace(self, rows=compress(self.rows))
+        return Centred(compress(self.rows), self.n, self.origin, self.offset, self.intercept)
 
     def intercepts(self, coefs: Array) -> Array:
         """Return ȳ − x̄ᵀβ for each β."""

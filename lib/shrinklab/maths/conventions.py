@@ -72,9 +72,9 @@ def grid(problem: Problem, method: str) -> Array:
     """Return 100 falling values of the caller's λ, from almost no fit to almost no penalty."""
     norms = problem.norms[problem.norms > 0] if problem.norms.any() else np.ones(1)
     if method == "ridge":
-        top, bottom = 100 * (norms @ norms), 1e-6 * norms.min() ** 2
+        top, bottom = 100 * float(norms @ norms), 1e-6 * float(norms.min()) ** 2
     else:  # As in glmnet, and further down where some columns are shorter than others.
-        top = np.abs(problem.y @ problem.Z).max() or 1.0
+        top = float(np.abs(problem.y @ problem.Z).max()) or 1.0
         bottom = top * (1e-2 if problem.most + 1 < len(problem.norms) else 1e-4)
         bottom *= norms.min() / norms.max()
     return top / problem.factor * (bottom / top) ** (np.arange(100) / 99)

@@ -44,9 +44,10 @@ def cross_validate(
     # The shortcut is exact only if leaving a row out changes neither λ nor the columns' scales.
     same_penalty = [name for name, rule in CONVENTIONS.items() if not rule.standardises]
     if method == "ridge" and len(sizes) == len(y) and convention in same_penalty:
-        problem = pose(centre(X[order], y[order], intercept), method, convention)
+        problem = pose(centre(X, y, intercept), method, convention)
         lams = grid(problem, method) if lams is None else lams
-        mse = leave_one_out(problem, lams, intercept) ** 2
+        mse = leave_one_out(problem, lams, intercept)[order]
+        mse *= mse
     else:
         parts = [_part(X[i], y[i], intercept) for i in np.split(order, np.cumsum(sizes[:-1]))]
         lams = grid(pose(pool(parts), method, convention), method) if lams is None else lams
@@ -56,7 +57,8 @@ def cross_validate(
     weights = sizes / len(y)
     mean = weights @ mse
     unit = np.where(mean > 0, mean, 1)  # Fourth powers of y could overflow.
-    stderr = unit * np.sqrt(weights @ (mse / unit - mean / unit) ** 2 / (len(sizes) - 1))
+    deviations = (mse - mean) / unit
+    stderr = unit * np.sqrt(weights @ np.square(deviations, out=deviations) / (len(sizes) - 1))
     best = np.argmax(mean <= mean.min() * (1 + 1e-13))
     simplest = np.argmax(mean <= mean[best] + stderr[best])
     lam_min, lam_1se = float(lams[best]), float(lams[simplest])

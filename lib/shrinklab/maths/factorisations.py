@@ -38,20 +38,22 @@ def compress(Z: Array) -> Array:
     if len(Z) <= Z.shape[1]:
         return Z
     quick = cholesky(Z)
-    return quick[0] if quick else np.linalg.qr(Z, mode="r")
+    return quick[0] if quick else np.asarray(np.linalg.qr(Z, mode="r"))
 
 
-def qr(Z: Array, noise: Array) -> tuple[Array, Array, list[int]]:
-    """Return Q, R and a largest set of independent columns, with Z = QR and QᵀQ = I.
+def qr(Z: Array, noise: Array) -> tuple[Array, Array, Array]:
+    """Return Q, R and G with Z = QR, Q = ZG and QᵀQ = I. Q has as many columns as Z has rank.
 
-    Q has as many columns as Z has rank, and R[:, independent] is upper triangular.
+    G is R⁻¹ if the columns are independent. If not, it has a row of zeros for each spare column.
     """
     quick = cholesky(Z)
-    if quick and (noise @ np.abs(quick[1])).max() < 1:
-        return Z @ quick[1], quick[0], list(range(Z.shape[1]))
+    if quick and noise.dot(abs(quick[1])).max() < 1:
+        return Z @ quick[1], *quick
     Q, R = np.linalg.qr(Z)
     turn, R, independent = _gram_schmidt(R, noise)
-    return Q @ turn, R, independent
+    G = np.zeros(R.T.shape)
+    G[independent] = np.linalg.inv(R[:, independent])
+    return Q @ turn, R, G
 
 
 def _gram_schmidt(Z: Array, noise: Array) -> tuple[Array, Array, list[int]]:
@@ -88,24 +90,25 @@ def svd(Z: Array, noise: Array, most: int) -> tuple[Array, Array, Array]:
     # Jacobi's method keeps the small singular values of columns in very different units.
     from scipy.linalg.lapack import dgejsv
 
-    Q, R, independent = qr(Z, noise)
-    if not independent:
+    Q, R, G = qr(Z, noise)
+    if not len(R):
         return Q, np.zeros(0), R.T
     d, V, turn, scale, _, failed = dgejsv(R.T, joba=2, jobr=0, jobp=0)
     if failed:
         raise np.linalg.LinAlgError("The singular value decomposition did not converge.")
     d *= scale[0] / scale[1]
     # A long column has tiny entries in V where d is small. V = R⁺UD gets their digits right.
-    inverse = _pseudoinverse(R, independent)
+    inverse = _pseudoinverse(R, G)
     tiny = np.outer(np.sqrt(squared_norms(inverse.T)), d) < 1e-3
     return Q @ turn, d, np.where(tiny, inverse @ turn * d, V)
 
 
-def _pseudoinverse(R: Array, independent: list[int]) -> Array:
-    """Return R⁺ = Wᵀ(WWᵀ)⁻¹T⁻¹, where R = TW and T is the triangle on the independent columns."""
-    T = R[:, independent]
-    W = np.linalg.solve(T, R)
-    return W.T @ np.linalg.solve(W @ W.T, np.linalg.inv(T))
+def _pseudoinverse(R: Array, G: Array) -> Array:
+    """Return R⁺ = Wᵀ(WWᵀ)⁻¹G, where W writes every column in terms of the independent ones."""
+    independent = G.any(axis=1)
+    W = G[independent] @ R
+    W[:, independent] = np.eye(len(W))
+    return W.T @ np.linalg.solve(W @ W.T, G[independent])
 
 
 def outside(Q: Array, y: Array, intercept: bool) -> tuple[Array, Array]:
@@ -113,15 +116,17 @@ def outside(Q: Array, y: Array, intercept: bool) -> tuple[Array, Array]:
     n = len(Q)
     if Q.shape[1] + intercept >= n:
         return np.zeros(n), np.zeros(n)
+    weights = np.full(n, intercept / n)
 
     def residual(v: Array) -> Array:
         for _ in range(2):  # The second pass removes the rounding error of the first.
-            v = v - Q @ (Q.T @ v) - (v.sum(axis=0) / n if intercept else 0)
+            v = v - Q.dot(Q.T.dot(v))
+            v -= weights.dot(v)
         return v
 
     residuals, spare = residual(y), 1 - intercept / n - squared_norms(Q.T)
     # 1 − hᵢᵢ cancels near hᵢᵢ = 1. It is also the squared length of column i of I − H.
-    if len(near := np.flatnonzero(spare < 1e-3)):
+    if len(near := (spare < 1e-3).nonzero()[0]):
         columns = residual(np.equal.outer(np.arange(n), near).astype(float))
         columns *= squared_norms(columns) > 1e-23
         residuals[near], spare[near] = residuals @ columns, squared_norms(columns)

@@ -44,7 +44,7 @@ def check_new_rows(X: Any, p: int, columns: Any) -> Array:
     labels = labels_of(X)
     if p > 1 and np.ndim(X) == 1:  # One row, whose index, if it has one, names the columns.
         X, labels = np.asanyarray(X)[None, :], Labels(columns=labels.rows)
-    if columns is not None and labels.columns is not None and np.ndim(X) == 2:
+    if columns is not None and labels.columns is not None and len(labels.columns) > 1:
         given = list(labels.columns)
         if given != list(columns):
             for name in columns:
@@ -135,7 +135,7 @@ def check_folds(folds: Any, n: int, seed: int) -> NDArray[np.intp]:
 
 
 def _numbers(values: Any, name: str) -> Array:
-    if hasattr(values, "toarray"):
+    if hasattr(type(values), "toarray"):
         raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     try:
         array = np.asarray(values)
@@ -143,13 +143,13 @@ def _numbers(values: Any, name: str) -> Array:
         raise ValueError(f"The rows of {name} have different lengths.") from None
     if array.dtype.kind in "cmM":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype}.")
-    if hasattr(values, "filled"):  # A masked entry is a missing one.
+    if hasattr(type(values), "filled"):  # A masked entry is a missing one.
         array = np.where(values.mask, np.nan, array)
     try:
         return array.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError):
         at = next(at for at in np.ndindex(array.shape) if not _is_number(array[at]))
-        where = _place(at, labels_of(values), array.shape[-1]) if array.ndim == 2 else ""
+        where = _place(at, labels_of(values), array.shape[-1]) if at else ""
         cell = f"{array[at]!s:.40}"
         raise ValueError(f"{name} must hold numbers, but has {cell!r}{where}.") from None
 
@@ -178,12 +178,9 @@ def _check_finite(X: Array, name: str, labels: Labels) -> None:
 
 def _check_values(X: Array, name: str, labels: Labels) -> None:
     """Refuse NaN, infinity, and sizes that cannot be squared. Good data take one pass."""
-    squares = np.einsum("ij,ij->j", X, X)
-    if squares.min() >= SMALLEST**2 and squares.max() <= LARGEST**2:
-        return
-    _check_finite(X, name, labels)
-    for j in np.flatnonzero((squares < SMALLEST**2) | (squares > LARGEST**2)):
-        if X[:, j].any():
+    for j, square in enumerate(np.einsum("ij,ij->j", X, X).tolist()):
+        if not SMALLEST**2 <= square <= LARGEST**2 and X[:, j].any():
+            _check_finite(X, name, labels)
             column = f"Column {labels.column_names(X.shape[1])[j]!r}" if name == "X" else name
             raise ValueError(
                 f"{column} is too large or too small to work with: change its units, so that its "

@@ -45,7 +45,7 @@ def labels_of(X: Any) -> Labels:
         return labels if checksum == _checksum(X) else Labels()
     index = getattr(X, "index", None)
     rows = None if callable(index) else index  # A list's `index` is a method.
-    if hasattr(X, "columns"):
+    if hasattr(X, "columns") and np.ndim(X) == 2:
         return Labels(tuple(X.columns), rows)
     name = getattr(X, "name", None)
     return Labels(None if name is None else (name,), rows)

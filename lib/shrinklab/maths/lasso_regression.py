@@ -113,6 +113,9 @@ def follow(problem: Problem, stop: float) -> tuple[Array, Array]:
             lam = min(knot, lam * (1 - TIE))
             knots.append(lam / problem.factor)
             coefs.append(coef)
+        else:  # So that rounding cannot send a column in and out for ever.
+            least_correlation[j] *= 1.1
+            least_coef[j] *= 1.1
 
     table = np.array([*coefs, coef_at(end)])
     table *= problem.scale
@@ -122,8 +125,9 @@ def follow(problem: Problem, stop: float) -> tuple[Array, Array]:
 
 def interpolate(knots: Array, coefs: Array, lams: Array) -> Array:
     """Return the coefficients at each λ, on the straight line between the knots either side."""
-    below = np.minimum(np.searchsorted(-knots, -lams), len(knots) - 1)
+    below = np.minimum(np.searchsorted(-knots, -lams * (1 + ROUNDING)), len(knots) - 1)
     above = np.maximum(below - 1, 0)
-    width = knots[above] - knots[below]
-    share = np.divide(lams - knots[below], width, out=np.zeros(len(lams)), where=width > 0)
+    rise, width = lams - knots[below], knots[above] - knots[below]
+    between = (width > 0) & (rise > ROUNDING * lams)  # At a knot, zeros stay exact.
+    share = np.divide(rise, width, out=np.zeros(len(lams)), where=between)
     return coefs[below] + share[:, None] * (coefs[above] - coefs[below])

@@ -17,16 +17,14 @@ def ols(X: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> LeastSquaresFi
     n, p = X.shape
     check_rows(n, p + intercept, "Least squares, with a row for each coefficient,", USE_RIDGE)
     data = centre(X, y, intercept)
-    Q, R, order = qr(data.X, data.noise[:-1])
-    inverse = np.zeros((p, len(order)))
-    inverse[order] = np.linalg.inv(R[:, order])
-    if len(order) < p:
-        raise ValueError(_dependence(data, inverse @ R, order, labels.column_names(p)))
+    X, y = data.X, data.y
+    Q, R, inverse = qr(X, data.noise[:-1])
+    if len(R) < p:
+        raise ValueError(_dependence(data, inverse @ R, labels.column_names(p)))
 
-    coef, residuals = np.zeros(p), data.y
-    for _ in range(2):  # Fitting the residuals again removes most of the rounding error.
-        coef += inverse @ (residuals @ Q)
-        residuals = data.y - data.X @ coef
+    coef = inverse.dot(y @ Q)
+    coef += inverse.dot((y - X @ coef).dot(Q))  # Fitting the residuals removes rounding error.
+    residuals = y - X @ coef
 
     freedom = n - p - intercept
     sigma2 = float(residuals @ residuals) / freedom if freedom else np.nan
@@ -43,10 +41,10 @@ def ols(X: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> LeastSquaresFi
     )
 
 
-def _dependence(data: Centred, weights: Array, independent: list[int], names: list[str]) -> str:
+def _dependence(data: Centred, weights: Array, names: list[str]) -> str:
     """Say which columns are combinations of which, given that X = X @ weights."""
     faults, norms = [], data.norms[:-1]
-    for j in sorted(set(range(len(names))) - set(independent)):
+    for j in np.flatnonzero(~weights.any(axis=1)):
         if norms[j] <= data.noise[j]:
             what = "constant, like the intercept" if data.intercept else "all zero"
             faults.append(f"{names[j]!r} is {what}")

@@ -17,8 +17,8 @@ def influence(X: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> Influenc
     """
     X, y, labels = check_data(X, y, intercept)
     data = centre(X, y, intercept)
-    Q, _, independent = qr(data.X, data.noise[:-1])
-    n, p = data.n, len(independent) + intercept
+    Q, _, _ = qr(data.X, data.noise[:-1])
+    n, p = data.n, Q.shape[1] + intercept
     residuals, spare = outside(Q, data.y, intercept)
     leverage = np.where(spare < 0.5, 1 - spare, intercept / n + squared_norms(Q.T))
 

@@ -16,6 +16,8 @@ from .factorisations import outside, svd
 from .inputs import Array, check_data, check_lam, check_lams
 from .results import Fit, Path
 
+BLOCK = 512  # Rows taken at a time, to keep the working arrays small.
+
 
 def ridge(
     X: ArrayLike, y: ArrayLike, lam: float, *, intercept: bool = True, convention: str = "textbook"
@@ -59,16 +61,15 @@ def leave_one_out(problem: Problem, lams: Array, intercept: bool) -> Array:
     """
     U, d, _ = svd(problem.Z, problem.noise, problem.most)
     residuals, spare = outside(U, problem.y, intercept)
-    lams, Uty = problem.factor * lams, problem.y @ U
+    lams, Uty = problem.factor * lams, (problem.y @ U)[:, None]
     weights = 1 / (d[:, None] ** 2 + lams)
-
-    def ratio(rows: slice | np.ndarray, weights: Array) -> Array:
-        errors = U[rows] @ (Uty[:, None] * weights)
-        errors += residuals[rows, None]
-        divisors = U[rows] ** 2 @ weights
-        divisors += spare[rows, None]
-        return np.divide(errors, divisors, out=errors, where=divisors > 0)
-
-    errors = ratio(slice(None), weights * lams)
-    errors[spare == 0] = ratio(spare == 0, weights)
+    errors, inside = np.empty((len(U), len(lams))), spare == 0
+    errors[inside] = U[inside] @ (Uty * weights) / (U[inside] ** 2 @ weights)
+    weights *= lams
+    others = np.flatnonzero(~inside)
+    for start in range(0, len(others), BLOCK):
+        i = others[start : start + BLOCK]
+        errors[i] = (residuals[i, None] + U[i] @ (Uty * weights)) / (
+            spare[i, None] + U[i] ** 2 @ weights
+        )
     return errors

@@ -34,7 +34,7 @@ class Table:
         decimals: int | None = None,
         max_rows: int = 20,
     ) -> None:
-        pairs = columns.items() if isinstance(columns, Mapping) else columns
+        pairs = columns.items() if hasattr(columns, "items") else columns
         self.columns = [(name, _cells(values)) for name, values in pairs]
         self.rows = None if rows is None else list(rows)
         self.title, self.digits, self.decimals, self.max_rows = title, digits, decimals, max_rows
@@ -53,7 +53,7 @@ class Table:
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         pads = [str.rjust if self.rows is None else str.ljust] + [str.rjust] * (len(widths) - 1)
         text = [
-            "  ".join(pad(*cell) for pad, *cell in zip(pads, line, widths, strict=True)).rstrip()
+            "  ".join(pads[j](cell, widths[j]) for j, cell in enumerate(line)).rstrip()
             for line in lines
         ]
         return "\n".join([self.title, *text] if self.title else text)
