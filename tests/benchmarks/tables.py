@@ -55,6 +55,11 @@ def compare(path, n, p, separator=",", mark="."):
         yield Row(f"{job}: peak memory", peak / (8 * n * p), "× its numbers", target=4)
 
 
+def refuse(path):
+    with pytest.raises(ValueError, match="limits"):
+        sl.read_table(path, "x0")
+
+
 def run():
     with tempfile.TemporaryDirectory() as folder:
         csv, xlsx = Path(folder, "table.csv"), Path(folder, "table.xlsx")
@@ -64,5 +69,5 @@ def run():
         yield from compare(xlsx, 50, 6)
         yield from compare(xlsx, 10_000, 100)
         write(csv, 300_000, 100)
-        refusal = best_time(lambda: pytest.raises(ValueError, sl.read_table, csv, "x0"))
+        refusal = best_time(lambda: refuse(csv))
         yield Row("refuse csv, 300,000 × 100", refusal, target=1)

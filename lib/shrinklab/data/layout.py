@@ -49,7 +49,7 @@ def lay_out(source: Rows, response: str | None, skip_rows: Collection[int]) -> L
     rows = (row for row in source if row[0] not in skip)
     top = list(itertools.islice(rows, 2))
     check_limits(len(top), max((_filled(row) for row in top), default=0))
-    top += itertools.islice(rows, 58)
+    top += itertools.islice(rows, 38)
     if len(top) < 2:
         raise ValueError("The table needs a header row, and rows of data below it.")
     at = _find_header(top, response)

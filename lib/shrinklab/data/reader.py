@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -71,11 +72,26 @@ class Source:
     short: list[int] = field(default_factory=list)  # rows with too few cells
     notes: list[str] = field(default_factory=list)
 
-    def column(self, name: str) -> Column:
-        named = [column for column in self.columns if column.name]
-        return named[find(name, [column.name for column in named])]
+    @classmethod
+    def of(cls, name: str, data: Dataset) -> "Source":
+        """Return a data set's columns, as if it had been read from a file."""
+        count = len(data.rows)
+        named = zip([data.response, *data.columns], [data.y, *data.X.T], strict=True)
+        columns = [Column("", "index", np.arange(count, dtype=float), data.rows)]
+        columns += [Column(title, "numbers", values) for title, values in named]
+        return cls(name, columns, list(range(2, count + 2)))
 
-    @property
+    @cached_property
+    def _named(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns if column.name}
+
+    def column(self, name: str) -> Column:
+        """Return the column of that name, in any letter case."""
+        if name not in self._named:
+            name = (names := list(self._named))[find(name, names)]
+        return self._named[name]
+
+    @cached_property
     def labels(self) -> Column | None:
         """The column that names the rows: words rather than serial numbers, if there are both."""
         found = [column for column in self.columns if column.kind in ("labels", "index")]
@@ -94,9 +110,11 @@ class Source:
 
     def may_be_index(self, column: Column) -> bool:
         """Whether this could be the X that R makes of an index when it reads a file back."""
+        if column.name != "X":
+            return False
         ahead = [c for c in self.columns if c.kind != "index"]
         counts = np.array_equal(column.values, np.arange(1, len(self.lines) + 1))
-        return column.name == "X" and counts and column is ahead[0] and len(ahead) > 2
+        return counts and column is ahead[0] and len(ahead) > 2
 
     def design(self, response: str, predictors: Sequence[str] | None, drop_missing: bool) -> Design:
         """Choose the columns, deal with missing values, and code the categories."""
