@@ -56,3 +56,24 @@ def test_kkt_residuals_measure_the_miss():
 def test_the_first_of_two_copies_is_the_one_used():
     data = sl.datasets.swiss()
     assert not sl.lasso_path(np.hstack([data.X, data.X]), data.y).coefs[:, 5:].any()
+
+
+@pytest.mark.parametrize("width", [0.4, 0.2, 0.05])
+def test_the_path_survives_a_numerically_singular_design(width):
+    x = np.linspace(0, 1, 100)
+    X = np.exp(-(((x[:, None] - x) / width) ** 2))
+    y = np.sin(9 * x) + np.random.default_rng(0).normal(0, 0.1, 100)
+    path = sl.lasso_path(X, y)
+    for lam, coef in zip(path.lams, path.coefs, strict=True):
+        assert kkt_violation(X, y, coef, lam) < 1e-10
+    assert path.at(0).mse < 0.02
+
+
+def test_every_column_ties_at_the_first_knot():
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        X, y = rng.normal(size=(20, 100)), rng.normal(size=20)
+        X /= np.abs(y @ X)
+        path = sl.lasso_path(X, y, intercept=False)
+        for lam, coef in zip(path.lams, path.coefs, strict=True):
+            assert kkt_violation(X, y, coef, lam, intercept=False) < 1e-11

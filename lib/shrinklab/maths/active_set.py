@@ -11,6 +11,8 @@ import numpy as np
 from .conventions import Problem
 from .inputs import Array
 
+DRIFT = 1e-11  # The relative error that thousands of updates can leave in a column.
+
 
 class ActiveSet:
     """The k columns in use, and the correlations Zᵀ(y − Aβ) = c + λa of all columns.
@@ -20,7 +22,8 @@ class ActiveSet:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.Z, self.norms, self.noise = problem.Z, problem.norms, problem.noise
+        self.Z, self.norms = problem.Z, problem.norms
+        self.noise = problem.noise + DRIFT * problem.norms
         self.n, self.k, self.most = len(self.Z), 0, min(problem.most, *self.Z.shape)
         self.Zty = problem.y @ self.Z
         self.c, self.a = self.Zty.copy(), np.zeros(len(self.Zty))
@@ -33,8 +36,8 @@ class ActiveSet:
         basis = self.basis[: self.k]
         return basis[:, -2:].T @ basis[:, self.n : self.n + self.k]
 
-    def add(self, j: int, sign: float) -> bool:
-        """Take in column j by Gram–Schmidt, unless it depends on the others."""
+    def add(self, j: int, sign: float, lam: float) -> bool:
+        """Take in column j at λ by Gram–Schmidt, unless it depends on the others."""
         n, k = self.n, self.k
         if k == self.most:
             return False
@@ -50,6 +53,12 @@ class ActiveSet:
             if length <= abs(row[n : n + k + 1]).dot(self.noise[self.columns[: k + 1]]):
                 row[:] = 0
                 return False
+        # β must start from exactly 0, or nearly dependent columns would magnify the jump. What
+        # stands in the way is rounding error, which is charged to the column's correlation.
+        error = lam * row[-1] - row[-2]
+        self.Zty[j] += error
+        self.c[j] += error
+        row[-2] = lam * row[-1]
         row /= length
         self._correlate(row, 1)
         self.signs[j] = sign

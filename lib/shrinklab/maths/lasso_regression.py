@@ -104,7 +104,7 @@ def follow(problem: Problem, stop: float) -> tuple[Array, Array]:
         if left := bool(active.signs[j]):
             active.remove(j)
             least[j] = least_correlation[j]
-        elif active.add(j, sign[j]):
+        elif active.add(j, sign[j], knot):
             least[j] = least_coef[j]
         else:  # It is a combination of the columns in use, so its c is rounding error.
             active.c[j] = 0
