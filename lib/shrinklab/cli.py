@@ -96,3 +96,57 @@ def export(folder: Path, names: tuple[str, ...], title: str) -> None:
     for note in export.export(paths, folder, title):
         click.echo(note, err=True)
     click.echo(f"Open {(folder / 'index.html').resolve()} (notebooks exported: {len(paths)}).")
+
+
+EXISTING = click.Path(exists=True, path_type=Path)
+
+
+@main.command()
+@click.argument("names", metavar="NOTEBOOK-OR-QUESTIONS...", nargs=-1, required=True)
+@click.option("--students", type=EXISTING, required=True, help="A class list, or an LMS export.")
+@click.option("--out", type=FOLDER, default="hw", show_default=True, help="For the copies.")
+@click.option("--verdicts/--no-verdicts", default=True, help="Whether check says what is right.")
+@click.option("--seed", default="", help="Any text, to give the same class other numbers.")
+def assign(names: tuple[str, ...], students: Path, out: Path, verdicts: bool, seed: str) -> None:
+    """Write each student a copy of some notebooks, or of a .toml question file, as homework.
+
+    Give files, or numbers such as 09. Run it again with a longer class list to add students; a
+    copy already written is never overwritten.
+    """
+    from .classroom.homework.assign import assign
+
+    homework, new = assign([course.find(name) for name in names], students, out, verdicts, seed)
+    click.echo(
+        f"Students: {len(homework.students)}. Questions: {len(homework.questions)}. "
+        f"Marks: {homework.marks:g}. Copies written to {out}: {new}.\n"
+        f"Keep {out / 'assignment.json'} to yourself: it holds the answers and the class list."
+    )
+
+
+@main.command()
+@click.argument("source", metavar="FOLDER-ZIP-OR-NOTEBOOK", type=EXISTING)
+@click.option("--assignment", type=EXISTING, help="The assignment.json that assign wrote.")
+@click.option("--out", type=FOLDER, default="marks", show_default=True, help="For the results.")
+@click.option("--gradebook", type=EXISTING, help="A fresh Canvas or Moodle export to fill in.")
+@click.option("--column", help="The gradebook's column for these marks.")
+@click.option("--course-url", help="Where the report's links go: your exported course, say.")
+def mark(
+    source: Path,
+    assignment: Path | None,
+    out: Path,
+    gradebook: Path | None,
+    column: str | None,
+    course_url: str | None,
+) -> None:
+    """Mark a class's submissions, without running their code.
+
+    Without --assignment, show a student what is right, wrong and open in their own notebook.
+    """
+    from .classroom.homework.mark import mark, mark_own
+
+    if assignment:
+        lines = mark(source, assignment, out, gradebook, column, course_url)
+    else:
+        lines = mark_own(source)
+    for line in lines:  # a file's name must not steer the terminal
+        click.echo("".join(c if c.isprintable() else "?" for c in line))

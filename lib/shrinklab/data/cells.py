@@ -6,6 +6,7 @@ at a time, so a large file is never held whole. Which of them are data is the ca
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -181,7 +182,8 @@ def spreadsheet_csv(rows: Iterable[Iterable[str | float | None]]) -> str:
 
     def safe(cell: str | float | None) -> str | float | None:
         risky = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
-        return f"'{cell}" if risky else cell
+        inert = re.fullmatch(r"-[\d.,]*", str(cell))  # Moodle's "no mark", or a negative one
+        return f"'{cell}" if risky and not inert else cell
 
     out = io.StringIO()
     csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(map(safe, row) for row in rows)

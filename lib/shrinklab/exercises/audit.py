@@ -47,5 +47,6 @@ def _known_answers(question: Question, seed: str) -> Iterator[tuple[str | None, 
     elif isinstance(question, Function):
         trials = functions.inputs(question, seed)
         answers: dict[Any, Any] = {name: slip.answer for name, slip in question.slips.items()}
-        for name, answer in ({None: question.answer} | answers).items():
-            yield name, {"results": [functions.expected(answer, trial) for trial in trials]}
+        answers = {None: question.answer} | answers
+        for label, answer in answers.items():
+            yield label, {"results": [functions.expected(answer, trial) for trial in trials]}

@@ -215,6 +215,6 @@ def _line(name: str, value: Any) -> str:
             np.array(value, dtype=float),
             separator=", ",
             prefix=start,
-            formatter={"all": lambda x: f"{round(float(x), 10) + 0.0:.7g}"},
+            formatter={"float_kind": lambda x: f"{round(float(x), 10) + 0.0:.7g}"},
         )
     return start + "?"

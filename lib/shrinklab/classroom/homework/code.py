@@ -1,0 +1,102 @@
+"""Find the exercises in a cell's code by parsing it. Nothing is run."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+from typing import Any
+
+MAX_CHARACTERS = 100_000
+COMPUTED = object()
+ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub)
+
+
+@lru_cache(512)
+def parse(source: str) -> ast.Module | None:
+    """Return a cell's syntax tree with IPython's own lines left out, or None if it has none."""
+    if len(source) > MAX_CHARACTERS:
+        return None
+    source = source.lstrip(" \t")  # as IPython does
+    for text in (source, re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source)):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # "\lambda" without its r prefix
+                return ast.parse(text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def calls(tree: ast.AST | None, name: str) -> list[ast.Call]:
+    """Return the calls of `name` or `anything.name`, in reading order."""
+    found = [
+        node
+        for node in (ast.walk(tree) if tree else ())
+        if isinstance(node, ast.Call)
+        and name == (getattr(node.func, "attr", None) or getattr(node.func, "id", None))
+    ]
+    return sorted(found, key=lambda node: (node.lineno, node.col_offset))
+
+
+def argument(call: ast.Call, place: int, name: str) -> ast.expr:
+    """Return the argument given in that place or by that name; a missing one is None."""
+    named = (keyword.value for keyword in call.keywords if keyword.arg == name)
+    return call.args[place] if place < len(call.args) else next(named, ast.Constant(None))
+
+
+@lru_cache(512)
+def checks(source: str) -> list[tuple[str, ast.expr]]:
+    """Return the id and the answer's expression in each of a cell's `check` calls."""
+    found = calls(parse(source), "check") if "check" in source else []
+    pairs = [(literal(argument(call, 0, "id")), argument(call, 1, "answer")) for call in found]
+    return [(id, answer) for id, answer in pairs if isinstance(id, str)]
+
+
+def literal(node: ast.expr) -> Any:
+    """Return the value of a literal, or of `np.array` of one; otherwise COMPUTED."""
+    if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "array":
+        node = node.args[0] if len(node.args) == 1 and not node.keywords else node
+    try:
+        return ast.literal_eval(node)
+    except (ValueError, TypeError, OverflowError, RecursionError, MemoryError):
+        return COMPUTED
+
+
+def arithmetic(node: ast.expr) -> str | None:
+    """Return the text of a sum on plain numbers, such as -4/15, for the formula language."""
+    parts = list(ast.walk(node))
+    numbers = [part for part in parts if type(getattr(part, "value", None)) in (int, float)]
+    plain = len(parts) < 100 and all(isinstance(p, ARITHMETIC) or p in numbers for p in parts)
+    return ast.unparse(node) if plain else None
+
+
+@lru_cache(512)
+def definitions(source: str) -> dict[str, ast.stmt]:
+    """Return the last statement of a cell that defines or assigns each name."""
+    found: dict[str, ast.stmt] = {}
+    for statement in getattr(parse(source), "body", ()):
+        if isinstance(statement, ast.FunctionDef):
+            found[statement.name] = statement
+        else:
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                    found[node.id] = statement
+    return found
+
+
+def is_placeholder(node: ast.AST | None) -> bool:
+    """Say whether an answer, an assignment or a function has yet to be filled in."""
+    match node:
+        case ast.Constant(value=value):
+            return value is None or value is ... or (isinstance(value, str) and not value.strip())
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return all(map(is_placeholder, items))
+        case ast.Assign(value=inner) | ast.Return(value=inner) | ast.Lambda(body=inner):
+            return inner is None or is_placeholder(inner)
+        case ast.Expr(value=ast.Constant()) | ast.Pass() | ast.Raise():
+            return True
+        case ast.FunctionDef(body=body):
+            gaps = [s for s in body if getattr(getattr(s, "value", None), "value", 0) is ...]
+            works = isinstance(body[-1], ast.Return) and not is_placeholder(body[-1])
+            unfilled = any(isinstance(gap, ast.Assign) for gap in gaps)
+            return unfilled if works else all(map(is_placeholder, body))
+    return False

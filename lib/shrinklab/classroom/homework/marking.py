@@ -1,0 +1,237 @@
+"""Match the files handed in to the class, and judge every answer afresh."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from tqdm import tqdm
+
+from ...exercises.judging import judge
+from ...exercises.question import Data, Draw, Function, Number, Question
+from ...exercises.verdict import LABELS, Verdict
+from . import answers, submissions
+from .answers import Answer, Script
+from .assignment import Assignment
+from .roster import Directory, Student
+from .submissions import File
+
+
+@dataclass
+class Result:
+    """One student's result on one question."""
+
+    question: Question
+    verdict: Verdict | None = None
+    review: str = ""  # why the tutor must decide; the student may read this
+    typed: str = ""
+    override: float | None = None
+    comment: str = ""
+
+    @property
+    def earned(self) -> float | None:
+        """Return the mark before any override, or None if it needs a person."""
+        if self.review or self.verdict is None:
+            return None
+        return round(self.verdict.credit * self.question.marks, 2)
+
+    @property
+    def mark(self) -> float | None:
+        return self.earned if self.override is None else self.override
+
+    @property
+    def label(self) -> str:
+        if self.override is not None:
+            return "Marked by the tutor"
+        if self.review or self.verdict is None:
+            return "For review"
+        return (
+            "Not answered" if self.verdict.status == "unanswered" else LABELS[self.verdict.status]
+        )
+
+
+@dataclass
+class Paper:
+    """One student's results. `notes` are for the tutor alone, as they may name other students."""
+
+    student: Student
+    results: dict[str, Result] = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    held: str = ""  # why none of it could be marked
+    override: float | None = None
+    comment: str = ""
+
+    @property
+    def total(self) -> float | None:
+        marks = [result.mark for result in self.results.values() if result.mark is not None]
+        if self.override is not None or len(marks) < len(self.results):
+            return self.override
+        return round(sum(marks), 2)
+
+
+@dataclass
+class Handed:
+    """A file, with its answers or the reason why it has none."""
+
+    name: str
+    script: Script | None = None
+    fault: str = ""
+    by_name: bool = True  # or else it is known only by the variant inside it
+
+
+def mark_class(
+    files: list[File], homework: Assignment, directory: Directory
+) -> tuple[list[Paper], list[str]]:
+    """Return each student's paper, and a note on each file that belongs to nobody."""
+    piles: dict[str, list[Handed]] = defaultdict(list)
+    strays = []
+    for file in tqdm(files, "Reading", unit=" files", delay=1, leave=False):
+        for handed in _read(file, homework):
+            owner = submissions.sender(handed.name, directory, list(homework.notebooks))
+            if not owner and handed.script:
+                owner, handed.by_name = directory.find(("seed", handed.script.seed)), False
+            if owner:
+                piles[owner.id].append(handed)
+            elif handed.script or _looks_like_work(handed.name):
+                strays.append(f"{handed.name} matches nobody in the class. {handed.fault}".strip())
+    seen: dict[Any, Verdict] = {}
+    students = tqdm(homework.students, "Marking", unit=" students", delay=1, leave=False)
+    papers = [_paper(s, piles.pop(s.id, []), homework, directory, seen) for s in students]
+    return papers, strays
+
+
+def _looks_like_work(name: str) -> bool:
+    return ".ipynb" in name.lower() or name.lower().endswith(".zip")
+
+
+def _read(file: File, homework: Assignment) -> list[Handed]:
+    try:
+        inside = list(submissions.opened(file))
+    except ValueError as error:
+        return [Handed(file.name, fault=str(error))]
+    found = []
+    for each in inside:
+        try:
+            script = answers.read(each.read(), lambda id, _: homework.questions.get(id))
+        except ValueError as error:
+            found.append(Handed(each.name, fault=str(error)))
+        else:
+            script.variant = None  # its seed is all that is needed, and a class has thousands
+            found.append(Handed(each.name, script))
+    return found
+
+
+def _paper(
+    student: Student,
+    pile: list[Handed],
+    homework: Assignment,
+    directory: Directory,
+    seen: dict[Any, Verdict],
+) -> Paper:
+    paper = Paper(student, files=[handed.name for handed in pile])
+    scripts = _sort_out(paper, pile, directory)
+    marked = [
+        results(script, homework.questions, student.seed, seen) for script in scripts.values()
+    ]
+    asked = Counter(id for script in scripts.values() for id in script.asked)
+    if asked - Counter(id for ids in homework.notebooks.values() for id in ids):
+        paper.notes.append(f"A second submission: {', '.join(scripts)}.")
+    for name, ids in homework.notebooks.items():
+        lacking = not set(ids) & set(asked)
+        if lacking and not paper.held:
+            paper.notes.append(f"Nothing from {name} was handed in.")
+        for id in ids:
+            paper.results[id] = _agreed([each[id] for each in marked], homework.questions[id])
+            if lacking:
+                paper.results[id].review = paper.held or f"{name} was not received."
+    return paper
+
+
+def _sort_out(paper: Paper, pile: list[Handed], directory: Directory) -> dict[str, Script]:
+    """Return the notebooks that can be marked as this student's, and note what is amiss."""
+    student = paper.student
+    scripts: dict[str, Script] = {}
+    named = any(handed.by_name and handed.script for handed in pile)
+    for handed in pile:
+        name, script = handed.name, handed.script
+        if script is None:
+            if _looks_like_work(name) or not any(other.script for other in pile):
+                paper.notes.append(f"{name} could not be read. {handed.fault}")
+            continue
+        seeds = {script.seed, *(answer.seed or "" for answer in script.answers.values())}
+        others = [directory.find(("seed", seed)) for seed in sorted(seeds - {student.seed})]
+        if named and not handed.by_name:
+            paper.notes.append(f"{name} is a second copy of their variant, and was not marked.")
+        elif other := next(filter(None, others), None):
+            paper.notes.append(f"{name} holds the variant of another student, {other}.")
+            paper.held = "The file holds work on a version of the homework that is not yours."
+        elif not script.asked:
+            paper.notes.append(f"{name} has none of this homework's exercises.")
+        else:
+            if script.seed != student.seed:
+                paper.notes.append(f"{name} is not the copy that they were given.")
+            scripts[name if name not in scripts else f"{name} ({len(scripts) + 1})"] = script
+    if scripts:
+        paper.held = ""
+    elif not pile:
+        paper.held = "No submission was received."
+        paper.notes.append("Missing: no submission.")
+    else:
+        paper.held = paper.held or "The submission could not be read as this homework."
+    return scripts
+
+
+def _agreed(found: list[Result], question: Question) -> Result:
+    """Choose among a student's files. File times cannot be trusted to say which is the later."""
+    real = [r for r in found if r.review or (r.verdict and r.verdict.status != "unanswered")]
+    if len({result.earned for result in real}) > 1:
+        marks = " and ".join("no mark" if r.earned is None else f"{r.earned:g}" for r in real)
+        return Result(question, review=f"Two files answer this differently, earning {marks}.")
+    return (real or found or [Result(question)])[-1]
+
+
+def results(
+    script: Script, questions: dict[str, Question], seed: str, seen: dict[Any, Verdict]
+) -> dict[str, Result]:
+    """Judge a notebook. `seen` keeps verdicts that do not depend on the student."""
+    values = {id: answer.value for id, answer in script.answers.items()}
+    found: dict[str, Result] = {}
+    for id, question in questions.items():
+        answer = script.answers.get(id, Answer())
+        typed = answer.value[:500] if isinstance(answer.value, str) else ""
+        result = found[id] = Result(question, review=answer.review, typed=typed)
+        if answer.review:
+            continue
+        seeded = isinstance(question, Number | Function)
+        key = None if seeded else (id, repr(answer.value))
+        try:
+            verdict = result.verdict = seen.get(key) or judge(question, answer.value, seed, values)
+        except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
+            result.review = f"The answer could not be judged: {error}"
+            continue
+        if key:
+            seen[key] = verdict
+        used = script.seed if answer.seed is None else answer.seed
+        if verdict.status == "unreadable":
+            result.review = "The answer could not be read."
+        elif verdict.status in ("wrong", "partial") and used != seed and _varies(question):
+            result.verdict = None
+            result.review = "It was worked with numbers other than the ones set for you."
+    for result in found.values():
+        parts = [
+            found[id] for id in getattr(result.question, "follows", {}).values() if id in found
+        ]
+        wrong = result.verdict and result.verdict.status in ("wrong", "partial")
+        if wrong and any(part.review for part in parts):
+            result.review = "It may follow from an earlier answer that is also under review."
+    return found
+
+
+def _varies(question: Question) -> bool:
+    """Say whether a question's numbers depend on the student."""
+    if not isinstance(question, Number):
+        return isinstance(question, Function)
+    drawn = any(isinstance(value, Draw) for value in question.given.values())
+    return drawn or (
+        isinstance(question.data, Data) and bool(question.data.keep or not question.data.name)
+    )
