@@ -110,7 +110,7 @@ def run() -> Iterator[Row]:
 
         figure = show(lab, "point", POINT, ".handle")
         fresh = key_to_paint(figure, figure.locator(".handle"), KEYS)
-        rate = frames_a_second(figure, figure.locator(".handle"), figure.locator(".stage"))
+        rate = frames_a_second(figure, figure.locator(".handle"))
         yield Row("dragging a point", rate, "frames/s", target=30, more_is_better=True)
 
         for peer, on_slider, on_point in [

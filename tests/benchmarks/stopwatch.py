@@ -1,5 +1,6 @@
 """Times input to paint in the browser, in the same way for our figures and for the peers'."""
 
+import math
 import statistics
 import time
 
@@ -26,7 +27,8 @@ WATCH = """figure => {
     if (bqplot) observer.observe(bqplot, { subtree: true, attributeFilter: ["d", "transform"] });
     figure.addEventListener("load", e => ours || changed(), true);  // interact's new image
     const context = CanvasRenderingContext2D.prototype, drawImage = context.drawImage;
-    context.drawImage = function (...all) { changed(); return drawImage.apply(this, all) };  // ipympl
+    // ipympl paints on a canvas.
+    context.drawImage = function (...all) { changed(); return drawImage.apply(this, all) };
     const input = event => { window.inputAt = event.timeStamp; log.length = 0 };
     addEventListener("keydown", input, true);
     window.unwatch = () => {
@@ -54,22 +56,24 @@ def key_to_paint(figure, control, keys, rest=0.05):
     return statistics.median(times)
 
 
-def frames_a_second(figure, handle, across, seconds=2):
-    """Drag `handle` to and fro over the element `across`, and count the pictures painted."""
+def frames_a_second(figure, handle, track=None, seconds=2):
+    """Drag `handle` to and fro along `track`, or else in a spiral, and count the pictures."""
     page = figure.page
     figure.scroll_into_view_if_needed()
     figure.evaluate(WATCH)
-    box, grip = across.bounding_box(), handle.bounding_box()
-    y = grip["y"] + grip["height"] / 2
-    page.mouse.move(grip["x"] + grip["width"] / 2, y)
+    grip, box = handle.bounding_box(), track and track.bounding_box()
+    x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
+    page.mouse.move(x, y)
     page.mouse.down()
     start, moves = page.evaluate("paints.length = 0, performance.now()"), 0
     stop = time.perf_counter() + seconds
     while time.perf_counter() < stop:
         moves += 1
-        phase = abs(moves / 23.7 % 2 - 1)
-        wobble = 8 * (moves % 3 - 1)
-        page.mouse.move(box["x"] + box["width"] * (0.1 + 0.8 * phase), y + wobble)
+        if box:
+            page.mouse.move(box["x"] + box["width"] * (0.05 + 0.9 * abs(moves / 24 % 2 - 1)), y)
+        else:  # never the same place twice, so that every frame comes from the kernel
+            radius = 20 + moves / 5
+            page.mouse.move(x + radius * math.cos(moves / 4), y + radius * math.sin(moves / 4))
     count, end = page.evaluate("[paints.length, performance.now()]")
     page.mouse.up()
     return 1000 * count / (end - start)

@@ -8,29 +8,33 @@ from urllib.parse import quote
 from .course import notebooks
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+UPLOAD_BYTES = 512 * 2**20  # by default, an upload over 10 MiB silently cuts the kernel off
 
 
 def keep_pictures(model: dict[str, Any], **_: Any) -> None:
-    """Before a save, drop each live figure's widget, so that it reopens as its picture.
+    """Before a save, drop each widget that has a picture or a page to reopen as.
 
     A widget dies with its kernel, and JupyterLab would show an error in its place.
     """
     if model.get("type") == "notebook":
         for cell in model["content"]["cells"]:
             for output in cell.get("outputs", []):
-                if "image/png" in output.get("data", {}):
+                if output.get("data", {}).keys() & {"image/png", "text/html"}:
                     output["data"].pop(WIDGET_VIEW, None)
 
 
 def start(folder: Path, options: Sequence[str] = ()) -> None:
     """Run JupyterLab, with its usual token, on loopback. `options` are JupyterLab's own."""
     from jupyterlab.labapp import LabApp
+    from traitlets.config import Config
 
-    ours = [
-        f"--ServerApp.root_dir={folder.resolve()}",
-        f"--FileContentsManager.pre_save_hook={__name__}.keep_pictures",
-        *(f"--LabApp.default_url=/lab/tree/{quote(path.name)}" for path in notebooks(folder)[:1]),
-    ]
+    # A user's Jupyter configuration overrides `config`, but not these.
+    ours = [f"--ServerApp.root_dir={folder.resolve()}"]
     if not any(option.startswith(("--ip", "--ServerApp.ip")) for option in options):
         ours.append("--ServerApp.ip=127.0.0.1")
-    LabApp.launch_instance(argv=[*ours, *options])
+    config = Config()
+    config.FileContentsManager.pre_save_hook = keep_pictures
+    config.ServerApp.tornado_settings = {"websocket_max_message_size": UPLOAD_BYTES}
+    for first in notebooks(folder)[:1]:
+        config.LabApp.default_url = f"/lab/tree/{quote(first.name)}"
+    LabApp.initialize_server(argv=[*ours, *options], config=config).start()

@@ -1,0 +1,52 @@
+import nbformat
+import pytest
+from click.testing import CliRunner
+
+from shrinklab.classroom import course, store
+from shrinklab.cli import main
+
+
+def shrinklab(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.mark.parametrize("name", ["11", "swiss", "11_swiss", "11_swiss.ipynb"])
+def test_a_notebook_is_found_by_number_or_name(name):
+    assert course.find(name) == course.COURSE / "11_swiss.ipynb"
+
+
+def test_an_unknown_notebook_lists_the_known_ones():
+    result = shrinklab("refresh", "99")
+    assert result.exit_code == 1 and "11_swiss" in result.output
+
+
+def test_a_second_copy_restores_what_is_missing_and_overwrites_nothing(tmp_path):
+    folder = tmp_path / "mes études"
+    shrinklab("new", folder)
+    mine, lost = course.notebooks(folder)[:2]
+    mine.write_text("my work")
+    lost.unlink()
+    assert f"Kept your own {mine.name}" in shrinklab("new", folder).output
+    assert mine.read_text() == "my work"
+    assert lost.read_bytes() == (course.COURSE / lost.name).read_bytes()
+    assert len(list(folder.iterdir())) == len(course.notebooks())
+
+
+def test_lab_run_inside_a_copy_opens_that_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert course.default_folder().resolve() == tmp_path / "shrinklab-course"
+    course.copy_to(tmp_path)
+    assert course.default_folder().resolve() == tmp_path
+
+
+def test_refresh_refuses_a_warning_and_a_false_step(tmp_path):
+    path = tmp_path / "mine.ipynb"
+    sources = [
+        "import shrinklab as sl; sl.derive('H^2', '2H')",
+        "__import__('warnings').warn('Oh')",
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)]), path)
+    before = path.read_bytes()
+    with pytest.raises(ValueError, match=r"(?s)cell 1.*does not follow.*cell 2.*Oh"):
+        store.refresh(path)
+    assert path.read_bytes() == before
