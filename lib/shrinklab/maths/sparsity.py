@@ -1,0 +1,76 @@
+"""When does the lasso have given signs s on the columns A, and zeros elsewhere?
+
+The KKT conditions on A make its coefficients b − λd, with b = (AᵀA)⁻¹Aᵀy and d = (AᵀA)⁻¹s. That
+line solves the lasso while it keeps those signs and every other column has |xⱼᵀ(residual)| ≤ λ.
+Here λ is the textbook's, on X as given.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .centring import Centred, centre
+from .factorisations import cholesky
+from .inputs import Array, check_coef, check_data
+
+ROUNDING = 1e-10  # A difference this small, relatively, is a tie.
+
+
+class Piece(NamedTuple):
+    """b − λd solves the lasso for low ≤ λ ≤ high. Unless low < high, the path has no such piece."""
+
+    b: Array
+    d: Array
+    low: Array
+    high: Array
+
+
+def lasso_piece(X: ArrayLike, y: ArrayLike, coef: ArrayLike, *, intercept: bool = True) -> Piece:
+    """Return the straight piece of the lasso path that has the signs and zeros of `coef`."""
+    data, signs = _signed(X, y, coef, intercept)
+    return piece_from_products(data.X.T @ data.X[:, signs != 0], data.y @ data.X, signs)
+
+
+def irrepresentable(X: ArrayLike, coef: ArrayLike, *, intercept: bool = True) -> float:
+    """Return the largest |xⱼᵀA(AᵀA)⁻¹s| over the columns whose true coefficient `coef` is 0.
+
+    The irrepresentable condition is that this is below 1. Above 1, no λ > 0 gives the true signs,
+    even without noise.
+    """
+    data, signs = _signed(X, np.zeros(np.shape(X)[:1]), coef, intercept)
+    d = piece_from_products(data.X.T @ data.X[:, signs != 0], 0 * signs, signs).d
+    return float(np.abs(data.X @ d @ data.X)[signs == 0].max(initial=0))
+
+
+def piece_from_products(XtA: Array, Xty: Array, signs: Array) -> Piece:
+    """Return the piece, given XᵀA and Xᵀy. Leading axes run over data sets."""
+    used = signs != 0
+    sides = np.stack(np.broadcast_arrays(Xty[..., used], signs[used]), axis=-1)
+    line = np.linalg.solve(XtA[..., used, :], sides)
+    b, d = np.zeros((2, *Xty.shape))
+    b[..., used], d[..., used] = line[..., 0], line[..., 1]
+
+    # Each condition is λ·slope ≥ gap. The residual's correlations are c + λa.
+    explained = XtA[..., ~used, :] @ line
+    c, a = Xty[..., ~used] - explained[..., 0], explained[..., 1]
+    c *= np.abs(c) > ROUNDING * np.abs(explained[..., 0])
+    a = np.where(np.abs(np.abs(a) - 1) < ROUNDING, np.sign(a), a)
+    slope = np.concatenate([-signs[used] * line[..., 1], 1 - a, 1 + a], axis=-1)
+    gap = np.concatenate([-signs[used] * line[..., 0], c, -c], axis=-1)
+    limit = np.divide(gap, slope, out=np.where(gap > 0, np.inf, 0), where=slope != 0)
+    low = np.where(slope >= 0, limit, 0).max(axis=-1, initial=0)
+    return Piece(b, d, low, np.where(slope < 0, limit, np.inf).min(axis=-1))
+
+
+def _signed(X: ArrayLike, y: ArrayLike, coef: ArrayLike, intercept: bool) -> tuple[Centred, Array]:
+    X, y, _ = check_data(X, y, intercept)
+    data, signs = centre(X, y, intercept), np.sign(check_coef(coef, X.shape[1]))
+    used = signs != 0
+    constant = (data.norms <= data.noise)[:-1]
+    if used.any() and (constant[used].any() or cholesky(data.X[:, used]) is None):
+        raise ValueError(
+            "The columns with a non-zero coefficient are dependent, or very nearly, so AᵀA "
+            "cannot be inverted."
+        )
+    return data, signs
