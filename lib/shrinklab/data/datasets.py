@@ -46,8 +46,7 @@ def swiss() -> Dataset:
 def davis() -> Dataset:
     """Measured weight (kg) on height (cm) of 200 people. Record 12 has the two swapped.
 
-    From R's `carData`; C. Davis, York University, in Fox and Weisberg (2019), An R Companion to
-    Applied Regression.
+    From R's `carData`; C. Davis (1990), Body image and weight preoccupation.
     """
     return _load("davis")
 
