@@ -12,7 +12,11 @@ from .maths.constraints import bound_from_lam as bound_from_lam
 from .maths.constraints import lam_from_bound as lam_from_bound
 from .maths.conventions import convert_lam as convert_lam
 from .maths.conventions import standardise as standardise
+from .maths.cooks_distance import cooks_by_refitting as cooks_by_refitting
+from .maths.cooks_distance import cooks_tail as cooks_tail
+from .maths.cooks_distance import cooks_yardstick as cooks_yardstick
 from .maths.cross_validation import cross_validate as cross_validate
+from .maths.hat import hat_matrix as hat_matrix
 from .maths.laplace import laplace_posterior_mean as laplace_posterior_mean
 from .maths.lasso_regression import kkt_residuals as kkt_residuals
 from .maths.lasso_regression import lasso as lasso
@@ -34,6 +38,10 @@ from .maths.ridge_spectrum import ridge_condition as ridge_condition
 from .maths.ridge_spectrum import ridge_determinant as ridge_determinant
 from .maths.ridge_spectrum import ridge_eigenvalues as ridge_eigenvalues
 from .maths.ridge_spectrum import shrinkage_factors as shrinkage_factors
+from .maths.simple_regression import best_line as best_line
+from .maths.simple_regression import line_correlation as line_correlation
+from .maths.simple_regression import line_hessian as line_hessian
+from .maths.simple_regression import line_loss as line_loss
 from .maths.sparsity import irrepresentable as irrepresentable
 from .maths.sparsity import lasso_piece as lasso_piece
 from .maths.table import Table as Table
