@@ -45,7 +45,7 @@ def _known_answers(question: Question, seed: str) -> Iterator[tuple[str | None, 
         for name, wrong in question.slips.items():
             yield name, values.compute(wrong.answer, worked)
     elif isinstance(question, Function):
-        trials = functions.inputs(question, seed)
+        trials = functions.inputs(question)
         answers: dict[Any, Any] = {name: slip.answer for name, slip in question.slips.items()}
         answers = {None: question.answer} | answers
         for label, answer in answers.items():

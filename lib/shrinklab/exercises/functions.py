@@ -9,8 +9,10 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
+import msgspec
 import numpy as np
 
 import shrinklab as sl
@@ -24,8 +26,11 @@ TRIALS = 16  # stored homework depends on this and on how `inputs` draws: do not
 MAX_ENTRIES = 400
 
 
-def inputs(question: Function, seed: str) -> list[Values]:
-    """Return the arguments of each trial: the author's cases, then seeded ones, smallest first."""
+def inputs(question: Function) -> list[Values]:
+    """Return the arguments of each trial: the author's cases, then seeded ones, smallest first.
+
+    Every student gets the same trials, which are thus the ones proved to catch each slip.
+    """
     if any(set(case) != set(question.inputs) for case in question.cases):
         raise ValueError("each of `cases` must give every one of `inputs`.")
     trials = [
@@ -35,7 +40,7 @@ def inputs(question: Function, seed: str) -> list[Values]:
         }
         for case in question.cases
     ]
-    rng = generator(seed, question.id)
+    rng = generator(question.id)
     declared = {name: text.split() for name, text in question.inputs.items()}
     narrow = {words[-1] for words in declared.values() if words[:1] == ["matrix"]}
     for trial in range(TRIALS):
@@ -84,10 +89,10 @@ def _draw(
     raise ValueError(f"inputs.{name} cannot be {' '.join(words)!r}.")
 
 
-def run(question: Function, function: Callable[..., Any], seed: str) -> dict[str, Any] | None:
+def run(question: Function, function: Callable[..., Any]) -> dict[str, Any] | None:
     """Return a record of what `function` gives on each trial, or None if it is still a stub."""
     results: list[Any] = []
-    for arguments in inputs(question, seed):
+    for arguments in inputs(question):
         try:
             with np.errstate(all="ignore"):
                 results.append(_recorded(function(*arguments.values())))
@@ -141,10 +146,23 @@ def _library(name: str) -> Callable[..., Any]:
     raise ValueError(f"shrinklab.maths has no function called {name!r}.")
 
 
-def judge(question: Function, record: Any, seed: str) -> Verdict:
+@lru_cache(128)
+def _prepared(encoded: bytes) -> tuple[list[Values], list[Any], dict[str, list[Any]]]:
+    """Return a question's trials, with the values of its key and of each slip."""
+    question = msgspec.json.decode(encoded, type=Function)
+    trials = inputs(question)
+
+    def on_trials(answer: str | Call | None) -> list[Any]:
+        return [expected(answer, trial) for trial in trials] if answer else []
+
+    slips = {name: on_trials(slip.answer) for name, slip in question.slips.items()}
+    return trials, on_trials(question.answer), slips
+
+
+def judge(question: Function, record: Any) -> Verdict:
     """Judge the record that `run` made, and show the smallest trial that fails."""
     results = record.get("results") if isinstance(record, dict) else None
-    trials = inputs(question, seed)
+    trials, keys, slips = _prepared(msgspec.json.encode(question))
     if not isinstance(results, list) or len(results) != len(trials):
         message = "Pass the function itself: its name, with no quotes or brackets."
         return Verdict("unreadable", message, "not-a-function")
@@ -152,12 +170,11 @@ def judge(question: Function, record: Any, seed: str) -> Verdict:
         errors = [i for i, result in enumerate(results) if isinstance(result, dict)]
         first = errors[0] if errors else 0
         return Verdict("withheld", detail=_trial(trials[first], results[first]))
-    keys = [expected(question.answer, trial) for trial in trials]
     failed = [i for i in range(len(trials)) if not _same(results[i], keys[i])]
     if not failed:
         return right(f"It agrees on all {len(trials)} trials.")
     first = min(failed, key=lambda i: sum(np.size(value) for value in trials[i].values()))
-    verdict = _diagnose(question, trials, results, keys, first)
+    verdict = _diagnose(question, slips, results, keys, first)
     verdict.detail = (
         f"It fails {len(failed)} of {len(trials)} trials. The smallest:\n"
         f"{_trial(trials[first], results[first])}\n{_line('expected', keys[first])}"
@@ -170,17 +187,15 @@ def _same(result: Any, key: Any) -> bool:
         value, key = np.squeeze(numeric(result)), np.squeeze(key)
     except (TypeError, ValueError, OverflowError):
         return False
-    return value.shape == key.shape and np.allclose(value, key, rtol=1e-6, atol=1e-6)
+    return value.shape == key.shape and bool((abs(value - key) <= 1e-6 * (1 + abs(key))).all())
 
 
 def _diagnose(
-    question: Function, trials: list[Values], results: list[Any], keys: list[Any], first: int
+    question: Function, slips: dict[str, list[Any]], results: list[Any], keys: list[Any], first: int
 ) -> Verdict:
     for name, slip in question.slips.items():
-        with contextlib.suppress(ValueError):
-            pairs = zip(results, trials, strict=True)
-            if all(_same(result, expected(slip.answer, trial)) for result, trial in pairs):
-                return mistaken(name, slip.why, slip.credit, authored=True)
+        if all(map(_same, results, slips[name])):
+            return mistaken(name, slip.why, slip.credit, authored=True)
     result, key = results[first], keys[first]
     if isinstance(result, dict):
         if "error" in result:

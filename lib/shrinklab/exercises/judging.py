@@ -29,7 +29,7 @@ def judge(
     if isinstance(question, Number):
         return numeric.judge(question, answer, seed, earlier or {})
     if isinstance(question, Function):
-        return functions.judge(question, answer, seed)
+        return functions.judge(question, answer)
     return options.judge(question, answer)
 
 

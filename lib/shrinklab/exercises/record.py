@@ -52,12 +52,12 @@ def unpack(word: str) -> Variant:
     raise ValueError("This homework needs a newer shrinklab.")
 
 
-def plain(question: Question, answer: Any, seed: str) -> Any:
+def plain(question: Question, answer: Any) -> Any:
     """Return an answer in a form that JSON can hold, trying it if it is a function."""
     if is_blank(answer):
         return None
     if isinstance(question, Function):
-        return functions.run(question, answer, seed) if callable(answer) else {}
+        return functions.run(question, answer) if callable(answer) else {}
     if isinstance(answer, str):
         return encodable(answer[:100_000])
     if isinstance(question, Number):

@@ -54,7 +54,7 @@ def check(id: str, answer: Any = None) -> Verdict:
     LaTeX.
     """
     question, seed = session.question(id), session.seed
-    answer = session.answers[id] = record.plain(question, answer, seed)
+    answer = session.answers[id] = record.plain(question, answer)
     verdict = Checked(**vars(judge(question, answer, seed, session.answers)))
     if _shell():
         # Homework has the question in a Markdown cell, and no solution.

@@ -108,7 +108,7 @@ def test_work_on_the_courses_numbers_goes_to_review(tutor, marked):
     setup = notebook["cells"][1]
     setup["source"] += "\nfrom shrinklab.exercises import session\nsession.session.seed = ''"
     row = marked(execute(notebook))
-    assert (row["ridge_hat_matrix"], row["swiss_error"], row["shrink"]) == ("2", "", "")
+    assert (row["ridge_hat_matrix"], row["swiss_error"], row["shrink"]) == ("2", "", "3")
 
 
 def test_trouble_is_reported_by_name_and_the_rest_are_marked(tutor):

@@ -138,7 +138,7 @@ def _answer(
     current = saved if saved and saved.cell in ("", record.fingerprint(source)) else None
     seed = current.seed if current else None
     if (value := code.literal(node)) is not code.COMPUTED:
-        return Answer(record.plain(question, value, ""), seed=seed)
+        return Answer(record.plain(question, value), seed=seed)
     if current and current.format > record.FORMAT:
         return Answer(review="The answer was recorded by a newer shrinklab.")
     if current and current.answer is not None:

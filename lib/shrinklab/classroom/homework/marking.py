@@ -7,7 +7,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ...exercises.judging import judge
-from ...exercises.question import Data, Draw, Function, Number, Question
+from ...exercises.question import Data, Draw, Number, Question
 from ...exercises.verdict import LABELS, Verdict
 from . import answers, submissions
 from .answers import Answer, Script
@@ -202,8 +202,7 @@ def results(
         result = found[id] = Result(question, review=answer.review, typed=typed)
         if answer.review:
             continue
-        seeded = isinstance(question, Number | Function)
-        key = None if seeded else (id, repr(answer.value))
+        key = None if isinstance(question, Number) else (id, repr(answer.value))
         try:
             verdict = result.verdict = seen.get(key) or judge(question, answer.value, seed, values)
         except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
@@ -230,7 +229,7 @@ def results(
 def _varies(question: Question) -> bool:
     """Say whether a question's numbers depend on the student."""
     if not isinstance(question, Number):
-        return isinstance(question, Function)
+        return False
     drawn = any(isinstance(value, Draw) for value in question.given.values())
     return drawn or (
         isinstance(question.data, Data) and bool(question.data.keep or not question.data.name)
