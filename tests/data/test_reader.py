@@ -65,6 +65,8 @@ SAME = {
     "title with commas": "Harvest, by town, 2024\n" + CLEAN,
     "padded title": "Harvest,,,\nYear:,2024,,\n,,,\n" + CLEAN,
     "title as wide as the table": "Harvest, rain, soil, and more\n" + CLEAN,
+    "figures above the header": "Plots:,6,24\n" + CLEAN,
+    "savetxt": "# " + CLEAN,
     "separator hint": "sep=;\n" + european(),
     "byte-order mark and CR": "\ufeff" + CLEAN.replace("\n", "\r"),
     "all quoted": written(CELLS, quoting=csv.QUOTE_ALL),
@@ -109,6 +111,9 @@ REFUSED = {
     "totals": (CLEAN + "Total,50.875,5698.75,\n", "Row 8 .* totals"),
     "subtotal": (CLEAN.replace("Davos", "Subtotal"), "Row 5 .* totals"),
     "unnamed totals": (CLEAN + "Schweiz,50.9,5699,loam\n", "Row 8 .* sums"),
+    "unnamed means": (CLEAN + ",8.479,949.79,loam\n", "Row 8 .* means"),
+    "sum beside a mean": (CLEAN + ",50.875,949.79,loam\n", "Row 8 .* sums"),
+    "two separators": ("Yield, t;h, cm\n1,5;2,1\n2,5;3,2\n4,5;1,3\n", "both commas and"),
     "average": (CLEAN + "Average,8.5,950,loam\n", "Row 8 .* 'Average'"),
     "dirty cell": (CLEAN.replace("870", "87O"), r"Row 3, column 'rain' \(cell C3\) holds '87O'"),
     "infinity": (CLEAN.replace("870", "inf"), "cell C3"),
@@ -122,6 +127,7 @@ REFUSED = {
     "missing": (CLEAN.replace("870", "NA"), r"1 of 6 rows: row 3 \(Bern\), column 'rain'"),
     "missing category": (CLEAN.replace("870,clay", "870,"), "row 3 .* 'soil'"),
     "empty last record": (CLEAN + "Genf,,,\n", r"row 8 \(Genf\)"),
+    "empty first record": (below_header("\nAu,NA,NA,clay"), r"row 3 \(Au\)"),
     "short row": (CLEAN.replace("9.25,", ""), "Row 3 has fewer cells"),
     "long row": (CLEAN.replace("9.25", "9,25"), "Row 3 has 'clay' in column E"),
     "unquoted decimal commas": ("x,Yield\n1,5,3\n2,5,4\n3,5,6\n", "Row 2 has '3' in column C"),
@@ -180,6 +186,11 @@ def test_rows_are_dropped_when_asked_and_counted(read):
     assert data.rows == ["Aarau", "Chur", "Davos", "Flims"]
     assert data.columns == ["rain", "soilsand"]  # with clay gone, loam is the baseline, as in lm
     assert len(read(text, predictors=["soil"]).y) == 6
+
+
+def test_a_named_index_is_not_left_out_unsaid(read):
+    with pytest.warns(UserWarning, match="Left out 'Index'"):
+        assert read("Index,Yield,x\n100,1,5\n104,2,7\n103,4,6\n").columns == ["x"]
 
 
 def test_columns_that_are_left_out_are_named(read):

@@ -119,6 +119,9 @@ def test_the_form_settles_an_ambiguous_file_step_by_step(tmp_path):
     mine.drop.value = True
     mine.analyse()
     assert "Dropped 1 of 6 rows" in mine.status.value
+    influential = mine.analysis.influence_table()
+    places = dict(zip(influential.rows, influential["row of the file"], strict=True))
+    assert places == {"1": 3, "3": 5, "4": 6, "5": 7, "6": 8}
     path.write_text(text.replace("2;2;", "2;2;8"))
     mine.response.value = "x"
     mine.analyse()

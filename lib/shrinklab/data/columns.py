@@ -165,7 +165,7 @@ def _text_column(name: str, text: str, count: int) -> Column | None:
     if len(distinct) > 1 and 2 * max(units.values(), default=0) > len(distinct):
         return None
     if 4 * count < len(cells) and (
-        len(distinct) == len(cells) or len(distinct) > max(10, len(cells) / 2)
+        len(distinct) == len(cells) or len(distinct) > max(5, len(cells) / 2)
     ):
         return Column(name, "labels", *_levels(text, sort=False))
     if count:

@@ -55,6 +55,12 @@ def lay_out(source: Rows, response: str | None, skip_rows: Collection[int]) -> L
     at = _find_header(top, response)
     (line, header), body = top[at], top[at + 1 :]
     names = [" ".join(cell.split()) for cell in header[: _reach(header)]]
+    names[0] = names[0].removeprefix("# ")  # as numpy's savetxt writes a header
+    if source.separator == "," and all(re.search(r"[;\t]", "".join(c)) for _, c in top[at:]):
+        raise ValueError(
+            f"From row {line} on, both commas and semicolons or tabs could separate the columns. "
+            "Take the commas out of the column names, or save the table as xlsx."
+        )
     if source.separator and _lacks_corner(names, header, body, source.separator):
         names.insert(0, "")
     first = min(next(j for j, c in enumerate(cells) if c) for _, cells in [(0, names), *body])
@@ -130,13 +136,16 @@ def _find_header(top: list[Row], response: str | None) -> int:
         )
 
     full = [i for i, row in enumerate(top) if _filled(row) > max(1, width / 2)]
-    start = next((i for i in full if is_data(i)), full[0])
-    above = [i for i in full if i < start]
-    if above:
-        # Of equally full rows, the header is the first after the last blank line, or is named.
-        def rank(i: int) -> tuple[bool, int, int]:
-            named = response is not None and fold(response) in map(fold, top[i][1])
-            return named, _filled((0, top[i][1][1:])), top[i][0] - i
+    named = [i for i in full if response and fold(response) in map(fold, top[i][1])]
+    start = next((i for i in full if is_data(i) and i >= min(named, default=0)), full[0])
+    above = [i for i in full if i < start and not is_data(i)]
+    if start in named and not set(named) & set(above):
+        at = start
+    elif above:
+        # Of equally good rows, the header is the first after the last blank line.
+        def rank(i: int) -> tuple[bool, int, int, int]:
+            gaps = top[i][0] - i if top[i + 1][0] == top[i][0] + 1 else 0
+            return i in named, count(i)[1], _filled((0, top[i][1][1:])), gaps
 
         at = max(above, key=rank)
     elif numeric and is_data(start) and not _numbers_as_names(top[start][1], numeric):

@@ -60,6 +60,7 @@ class Design:
 
     data: Dataset
     left_out: list[str]
+    lines: list[int]  # each row's number in the file
 
 
 @dataclass
@@ -156,7 +157,7 @@ class Source:
         labels = self.labels
         rows = [(labels and labels.cell(i)) or str(i + 1) for i in keep.tolist()]
         data = Dataset(X=X, y=target.values[keep], columns=names, rows=rows, response=target.name)
-        return Design(data, left_out)
+        return Design(data, left_out, [self.lines[i] for i in keep.tolist()])
 
     def _predictors(
         self, target: Column, asked: Sequence[str] | None
@@ -171,7 +172,7 @@ class Source:
                     )
                 if not (why := self.why_not(column)):
                     used += [column] * (column is not target)
-                elif column is not target and column is not labels and column.name:
+                elif column.name and (column is not labels or column.kind == "index"):
                     left_out.append(f"Left out {column.name!r}, which {why}.")
         else:
             used = list({id(c): c for c in map(self.column, asked)}.values())

@@ -32,7 +32,7 @@ def check_no_totals(columns: list[Column], lines: list[int]) -> None:
                 if (total and named) or (len(rows) == 1 and rows[0] >= n - 3 and (total or named)):
                     raise refuse(rows[0], f"it is called {level!r}", "; if it is data, rename it")
 
-    if n < 5:
+    if n < 4:
         return
     for row, others in ((n - 1, slice(n - 1)), (0, slice(1, n))):
         filled = sums = means = 0
@@ -47,7 +47,7 @@ def check_no_totals(columns: list[Column], lines: list[int]) -> None:
                 sums += bool(close and abs(value) > np.abs(rest).max())
                 # A measured row seldom equals the mean of the rest without being like any of them.
                 means += bool(abs(value - rest.mean()) <= 2e-3 * rest.std() and value not in rest)
-        if sums > max(1, filled / 2):
-            raise refuse(row, "it holds the sums of the other rows")
-        if means > max(2, filled / 2):
-            raise refuse(row, "it holds the means of the other rows")
+        # One column may match by chance, and at a design's centre point every predictor does.
+        if (sums and sums + means > max(1, filled / 2)) or means == filled > 1:
+            what = f"it holds the {'sums' if sums else 'means'} of the other rows"
+            raise refuse(row, what, "; if it is data, move it among them")

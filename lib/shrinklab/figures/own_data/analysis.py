@@ -1,5 +1,6 @@
 """The fits of notebooks 04, 11 and 14 for any data set, each computed once, and their tables."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ...data.datasets import Dataset
 from ...maths.cross_validation import cross_validate
 from ...maths.inputs import Array
+from ...maths.labels import Labels
 from ...maths.lasso_regression import lasso_path
 from ...maths.least_squares import ols
 from ...maths.leverage import influence
@@ -19,10 +21,13 @@ SHOWN = 20  # the most coefficients in a table
 
 
 class Analysis:
-    """Least squares, ridge and the lasso on `data`. Every λ is glmnet's."""
+    """Least squares, ridge and the lasso on `data`. Every λ is glmnet's.
 
-    def __init__(self, data: Dataset, seed: int = 0) -> None:
-        self.data, self.seed = data, seed
+    `lines` are the rows' numbers in the file that they came from, if there is one.
+    """
+
+    def __init__(self, data: Dataset, lines: list[int] | None = None, seed: int = 0) -> None:
+        self.data, self.lines, self.seed = data, lines, seed
         self.n, self.p = data.X.shape
         if self.n < 3:
             raise ValueError(f"Cross-validation needs at least 3 rows, and there are {self.n}.")
@@ -108,15 +113,24 @@ class Analysis:
         title = f"{whole.title}, R² {1 - fit.mse / self.data.y.var():.3f}"
         return self._largest({"coef": coef, "stderr": stderr, "t": t}, t[1:], title, "|t|")
 
+    def influence_table(self) -> Table:
+        """Return the most influential rows, and where to find them in the file."""
+        places = self.influence.table()
+        if self.lines is None:
+            return places
+        # The same table again with line numbers for names, as names need not be unique.
+        lines = replace(self.influence, _labels=Labels(rows=self.lines)).table().rows
+        return Table([*places.columns, ("row of the file", lines)], places.rows, title=places.title)
+
     def choices_table(self) -> Table:
         """Return each chosen λ, with its errors and the number of columns that it uses."""
         rows = []
         for fit in self.chosen.values():
             cv = self.errors[fit.method]
             at = int(np.argmax(cv.lams == fit.lam))
-            edge = {0: "largest tried", len(cv.lams) - 1: "smallest tried"}.get(at)
+            edge = {0: "largest λ tried", len(cv.lams) - 1: "smallest λ tried"}.get(at)
             rows.append((fit.lam, cv.mean[at], cv.stderr[at], fit.mse, np.sum(fit.coef != 0), edge))
-        names = ["λ (glmnet)", "CV error", "its stderr", "training MSE", "columns", "λ is the"]
+        names = ["λ (glmnet)", "CV error", "its stderr", "training MSE", "columns", "note"]
         columns = list(zip(names, zip(*rows, strict=True), strict=True))
         title = f"{self.folds}-fold cross-validation; the variance of y is {self.data.y.var():.5g}"
         return Table(columns if any(columns[-1][1]) else columns[:-1], self.chosen, title=title)

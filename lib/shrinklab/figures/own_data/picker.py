@@ -2,6 +2,7 @@
 
 import html
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -52,7 +53,7 @@ class Picker(w.VBox):
         self.skip = w.Text(
             description="Skip rows", placeholder="2, 50", continuous_update=False, **WIDE
         )
-        marks = {"from the file": None, "point: 1,234.5": ".", "comma: 1.234,5": ","}
+        marks = {"from the file": "", "point: 1,234.5": ".", "comma: 1.234,5": ","}
         self.decimal = w.Dropdown(description="Decimal mark", options=marks, **WIDE)
         self.response = w.Dropdown(description="Response", **WIDE)
         self.predictors = w.SelectMultiple(description="Predictors", rows=6, **WIDE)
@@ -106,7 +107,10 @@ class Picker(w.VBox):
             design = self._source.design(
                 self.response.value, self.predictors.value, self.drop.value
             )
-            self._adopt(Analysis(design.data), self._source.name, design.left_out)
+            self._adopt(Analysis(design.data, design.lines), self._source.name, design.left_out)
+            # JupyterLab cannot put one widget in another's place, so text goes there in between.
+            for handle, _ in self._views.values():
+                handle.update(Note("Working…"))
             self.progress.max = len(self._views) + 1
             for done, (view, (handle, old)) in enumerate(self._views.items(), 1):
                 self.progress.value = done
@@ -143,7 +147,7 @@ class Picker(w.VBox):
     def _choose(self, name: str, content: bytes | None) -> None:
         self._file, self._busy = (name, content), True
         self.sheet.options, self.categories.value = (), ()
-        self.skip.value, self.decimal.value, self.drop.value = "", None, False
+        self.skip.value, self.decimal.value, self.drop.value = "", "", False
         if content is not None:
             self.path.value = ""
         self._busy = False
@@ -173,7 +177,7 @@ class Picker(w.VBox):
                 categorical=self.categories.value,
                 skip_rows=skip,
                 sheet=self.sheet.value,
-                decimal=self.decimal.value,
+                decimal=self.decimal.value or None,
             )
         except WhichSheet as error:
             self.sheet.options, self.sheet.value = error.sheets, None
@@ -191,6 +195,7 @@ class Picker(w.VBox):
         numeric = [c.name for c in suggested if c.kind == "numbers"]
         response, categories = self.response.value, self.categories.value
         unticked = set() if fresh else set(self.predictors.options) - set(self.predictors.value)
+        self.predictors.value = self.categories.value = ()  # before their options go
         self.response.options = numeric
         if numeric:
             self.response.value = response if response in numeric and not fresh else numeric[0]
@@ -222,7 +227,9 @@ class Picker(w.VBox):
         self.progress.value, self.progress.layout.visibility = 0, "visible"
         self._say(what)
         self.output.clear_output()
-        with self.output:
+        with self.output, warnings.catch_warnings():
+            # The browser draws the names, in its own fonts, so matplotlib's need not have them.
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
             try:
                 yield
             except ValueError as error:

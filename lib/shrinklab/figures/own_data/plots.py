@@ -1,11 +1,14 @@
 """Figures that stay readable for any number of rows and columns, whatever they are called."""
 
+import unicodedata
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, fontManager, get_font
 from matplotlib.text import Text
+from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
 from ...live import GREY, INK, ORANGE, Live, mosaic, slider, subplots
@@ -39,7 +42,7 @@ def _penalised(analysis: Analysis, method: str, colour: str) -> Live:
     best = np.abs(curves[cv.lams == cv.lam_min][0])
     drawn = np.lexsort([-np.abs(curves).max(axis=0), -best])[:MOST_CURVES]
     named = range(p if p <= len(COLOURS) + 2 else len(COLOURS))
-    log_axis(axes["path"])
+    _lam_axis(axes["path"])
     axes["path"].set(xlabel="λ", ylabel="coefficient × sd")
     panel = PathPanel(
         axes["path"], cv.lams, curves[:, drawn], [names[j] for j in drawn], named, 0.1
@@ -57,7 +60,8 @@ def _penalised(analysis: Analysis, method: str, colour: str) -> Live:
 
     rows = _sample(analysis.n)
     X, y = data.X[rows], data.y[rows]
-    (points,) = axes["fitted"].plot(y, y, "o", color=colour, fillstyle="none", markersize=4)
+    widest = path.at(cv.lams[-1]).predict(X)  # the least penalty sets the limits
+    (points,) = axes["fitted"].plot(y, widest, "o", color=colour, fillstyle="none", markersize=4)
     _fitted_axes(axes["fitted"], analysis, len(rows))
     _use_fonts(fig, [*names, data.response])
 
@@ -93,15 +97,17 @@ def _errors(ax: Axes, analysis: Analysis, method: str, colour: str, coefs: Array
     )
     ax.plot(cv.lams, cv.mean, color=colour)
     ax.plot(cv.lams[::3], training, "--", color=colour, linewidth=1)
-    for lam, name, marker in [(cv.lam_min, "min", "v"), (cv.lam_1se, "1se", "^")]:
-        at = cv.mean[cv.lams == lam]
-        ax.plot(lam, at, marker, color=INK, markersize=5, clip_on=False)
-        away = (0, 8 if name == "min" else -14)
-        ax.annotate(name, (lam, at[0]), away, textcoords="offset points", ha="center", fontsize=9)
-    log_axis(ax)
+    for lam, marker in [(cv.lam_min, "v"), (cv.lam_1se, "^")]:
+        ax.plot(lam, cv.mean[cv.lams == lam], marker, color=INK, markersize=6, clip_on=False)
+    _lam_axis(ax)
     top = min((cv.mean + cv.stderr).max(), 2.5 * cv.mean[0])  # overfitting can cost without bound
     ax.set(xlim=cv.lams[[-1, 0]], ylim=(0, 1.1 * top), xlabel="λ", ylabel="MSE")
-    heading(ax, "Cross-validated error (solid), training (dashed)")
+    heading(ax, "CV error: ▼ min, ▲ 1se; training dashed")
+
+
+def _lam_axis(ax: Axes) -> None:
+    log_axis(ax)
+    ax.xaxis.set_major_locator(LogLocator(numticks=6))
 
 
 def influence(analysis: Analysis) -> Live:
@@ -168,6 +174,8 @@ def _digits(value: float) -> str:
 def short(name: str, most: int = 22) -> str:
     """Cut the middle out of a long name: a dummy column's category is at its end."""
     name = "".join(c if c.isprintable() else " " for c in name)
+    if any(unicodedata.east_asian_width(c) in "WF" for c in name):
+        most = 2 * (most // 3)
     return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
