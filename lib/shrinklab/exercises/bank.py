@@ -83,7 +83,8 @@ def _build(id: str, table: Any, notebook: str, earlier: dict[str, Question]) -> 
     try:
         question = msgspec.convert({"notebook": notebook, **table, "id": id}, Question)
     except msgspec.ValidationError as error:
-        raise ValueError(str(error).replace("`$.", "`")) from None
+        kinds = "; use formula, number, function, choice, order or line" * ("kind`" in str(error))
+        raise ValueError(str(error).replace("`$.", "`") + kinds) from None
     question.title = question.title or id.replace("_", " ").capitalize()
     if isinstance(question, Choice):
         _prepare_choice(question)

@@ -35,7 +35,7 @@ class Tutor:
         return self.run("mark", source, "--assignment", "hw/assignment.json", *more, fails=fails)
 
     def table(self, name):
-        with Path("marks", name).open(encoding="utf-8", newline="") as file:
+        with Path("marks", name).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
 
     @property

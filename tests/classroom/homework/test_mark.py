@@ -203,7 +203,8 @@ def test_a_zip_writes_nothing_and_has_limits(tutor, monkeypatch):
     with zipfile.ZipFile("in.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("../001/a.ipynb", json.dumps(tutor.work("001")))
         archive.writestr("002/a.ipynb", " " * (submissions.MAX_FILE_BYTES + 1))
-    assert "the limit is 30 MB" in tutor.mark(source="in.zip")
+        archive.writestr("003/a.ipynb", json.dumps({"cells": [code("1")] * 5001}))
+    assert re.search("(?s)002.*limit is 30 MB.*003.*5,000 cells", tutor.mark(source="in.zip"))
     assert tutor.totals == ["10", "", ""] and not Path("../001").exists()
     monkeypatch.setattr(submissions, "MAX_ZIP_BYTES", 10_000_000)
     assert "the limit is 10 MB" in tutor.mark(source="in.zip", fails=True)

@@ -13,7 +13,7 @@ def read(tmp_path, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "id,name\n007,Élève Un\n010,Élève Deux",
+        "id,name\n007,Élève Un\n010,Élève Deux\nTotal,",
         "\ufeffName;ID\r\nÉlève Un;007\r\n;\r\nÉlève Deux ; 010\r\n",
         "Statistics 2\n\nStudent ID\tFirst name\tSurname\n007\tÉlève\tUn\n010\tÉlève\tDeux\n",
         "Student,ID,SIS User ID,Section\n,,,\n    Points Possible,,,\n"

@@ -15,7 +15,9 @@ from ...exercises.question import Number, Question
 from ...exercises.record import Record, Variant
 from . import code
 
-CHECK = re.compile(r"""(?m)^[^#\n]{0,200}?check\(\s*(?:id\s*=\s*)?r?["'“‘](\w+)""")
+MAX_CELLS = 5_000
+MAX_CODE_CHARACTERS = 1_000_000
+CHECK = re.compile(r"""check\(\s*(?:id\s*=\s*)?r?["'“‘](\w+)""")
 HOMEWORK = re.compile(r"""homework\(\s*["']([\w+/=]+)["']""")
 
 
@@ -25,11 +27,12 @@ class Data(msgspec.Struct):
 
 
 class Output(msgspec.Struct):
+    output_type: str
     data: Data | None = None
 
 
 class Cell(msgspec.Struct):
-    cell_type: str = "code"
+    cell_type: str
     source: str | list[str] = ""
     outputs: list[Output] | None = None
 
@@ -73,6 +76,9 @@ def read(content: bytes, find: Callable[[str, Variant | None], Question | None])
     sources = [
         "".join(c.source) if isinstance(c.source, list) else c.source for c in notebook.cells
     ]
+    parsed = (len(source) for source in sources if len(source) <= code.MAX_CHARACTERS)
+    if len(sources) > MAX_CELLS or sum(parsed) > MAX_CODE_CHARACTERS:
+        raise ValueError(f"It has over {MAX_CELLS:,} cells or {MAX_CODE_CHARACTERS:,} characters.")
     for word in HOMEWORK.findall("\n".join(sources))[-1:]:
         with contextlib.suppress(ValueError):
             script.variant = record.unpack(word)
@@ -103,7 +109,7 @@ def _in_cell(
     cell: Cell, source: str, defined: dict[str, ast.stmt], find: Callable[[str], Question | None]
 ) -> Iterator[tuple[str, Answer]]:
     if code.parse(source) is None:
-        for id in filter(find, CHECK.findall(source[: code.MAX_CHARACTERS])):
+        for id in filter(find, CHECK.findall(re.sub("#.*", "", source))):
             yield id, Answer(review="The cell is not valid Python, or is too long.")
         return
     records = _records(cell)
@@ -122,7 +128,7 @@ def _records(cell: Cell) -> dict[str, Record]:
     for output in cell.outputs or ():
         if output.data and output.data.answer is not None:
             with contextlib.suppress(msgspec.ValidationError):
-                saved = msgspec.convert(output.data.answer, Record)
+                saved = msgspec.convert(output.data.answer, Record, strict=False)
                 if saved.answer is not None or saved.question not in found:
                     found[saved.question] = saved
     return found

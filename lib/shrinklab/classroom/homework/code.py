@@ -6,12 +6,12 @@ import warnings
 from functools import lru_cache
 from typing import Any
 
-MAX_CHARACTERS = 100_000
+MAX_CHARACTERS = 20_000
 COMPUTED = object()
 ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub)
 
 
-@lru_cache(512)
+@lru_cache(256)
 def parse(source: str) -> ast.Module | None:
     """Return a cell's syntax tree with IPython's own lines left out, or None if it has none."""
     if len(source) > MAX_CHARACTERS:
@@ -43,7 +43,7 @@ def argument(call: ast.Call, place: int, name: str) -> ast.expr:
     return call.args[place] if place < len(call.args) else next(named, ast.Constant(None))
 
 
-@lru_cache(512)
+@lru_cache(256)
 def checks(source: str) -> list[tuple[str, ast.expr]]:
     """Return the id and the answer's expression in each of a cell's `check` calls."""
     found = calls(parse(source), "check") if "check" in source else []
@@ -69,7 +69,7 @@ def arithmetic(node: ast.expr) -> str | None:
     return ast.unparse(node) if plain else None
 
 
-@lru_cache(512)
+@lru_cache(256)
 def definitions(source: str) -> dict[str, ast.stmt]:
     """Return the last statement of a cell that defines or assigns each name."""
     found: dict[str, ast.stmt] = {}

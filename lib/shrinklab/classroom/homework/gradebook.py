@@ -24,10 +24,11 @@ def match(sheet: Sheet, directory: Directory) -> dict[int, Student]:
     for place, person in people.items():
         if student := directory.find(*person.keys.items(), *shared(person.keys)):
             rows[place] = student
-        elif student := directory.find(
-            ("name", person.name), *(("exact", key) for key in person.keys.values())
-        ):
+        elif student := directory.find(("name", person.name)):
             guesses[place] = student
+        elif student := directory.find(*(("exact", key) for key in person.keys.values())):
+            # Canvas's or Moodle's own number may equal another person's id by chance.
+            guesses |= {} if student.name else {place: student}
     # A namesake who is not in the class must not get a student's mark.
     claims = Counter(student.id for student in (rows | guesses).values())
     rows |= {place: student for place, student in guesses.items() if claims[student.id] == 1}
@@ -63,7 +64,7 @@ def filled(
     """Return the export's rows with each settled total in `column`, and notes for the tutor."""
     rows: list[list] = [list(row) for row in sheet.rows]
     header, notes = list(sheet.header), []
-    points = next((row for row in rows if row[0] == "Points Possible"), None)
+    points = next((row for row in rows if "Points Possible" in row), None)
     if column is None:
         column = len(header)
         header.append(homework.title)

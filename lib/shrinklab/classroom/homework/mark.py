@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ...data.cells import spreadsheet_csv
 from ...exercises import bank
 from ...exercises.question import Question
 from ...exercises.record import Variant
@@ -40,7 +41,7 @@ def mark(
         marksheet.write(stage, papers, overrides)
         if sheet:
             table, more = gradebook.filled(sheet, rows, place, papers, homework)
-            marksheet.write_csv(stage / "gradebook.csv", table)
+            (stage / "gradebook.csv").write_text(spreadsheet_csv(table), "utf-8", newline="")
             notes += more
         elif (out / "gradebook.csv").exists():
             notes.append("gradebook.csv is from an earlier run. Give --gradebook to renew it.")

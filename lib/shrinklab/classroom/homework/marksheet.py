@@ -12,8 +12,10 @@ HEADER = ["id", "question", "mark", "comment"]
 Row = dict[str, str]
 
 
-def write_csv(path: Path, rows: list[list]) -> None:
-    path.write_text(spreadsheet_csv(rows), encoding="utf-8", newline="")
+def _write_csv(path: Path, rows: list[list]) -> None:
+    text = spreadsheet_csv(rows)
+    # Excel needs a byte-order mark to show accents; scripts are happier without one.
+    path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
 
 
 def apply_overrides(out: Path, papers: list[Paper], directory: Directory) -> list[Row]:
@@ -120,8 +122,8 @@ def write(stage: Path, papers: list[Paper], overrides: list[Row]) -> None:
         for paper in papers
     }
     rows = [[id, *map(tidy, row.values())] for id, row in marks.items()]
-    write_csv(stage / "marks.csv", [["id", "total", *papers[0].results], *rows])
+    _write_csv(stage / "marks.csv", [["id", "total", *papers[0].results], *rows])
     header = list(dict.fromkeys([*HEADER, *(heading for row in overrides for heading in row)]))
     rows = [[row.get(heading, "") for heading in header] for row in overrides]
-    write_csv(stage / "overrides.csv", [header, *rows])
+    _write_csv(stage / "overrides.csv", [header, *rows])
     (stage / STATE).write_text(json.dumps({"format": 1, "marks": marks}), encoding="utf-8")

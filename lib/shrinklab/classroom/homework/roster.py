@@ -63,7 +63,8 @@ class Sheet(Struct):
             if "moodle" in keys:
                 keys["moodle"] = keys["moodle"].removeprefix("Participant").strip()
             canvas_extra = self.layout == "canvas" and (not keys or name == "Student, Test")
-            if row != self.header and not canvas_extra:
+            footer = folded("".join(row)) in ("", "total")
+            if row != self.header and not canvas_extra and not footer:
                 people[place] = Student("", name, keys)
         return people
 
@@ -86,7 +87,9 @@ def read_sheet(path: Path) -> tuple[Sheet, list[int]]:
     headings = set(map(folded, header))
     sheet = Sheet("plain", header, [])
     numbers: list[int] = []
-    if {"id", "section"} <= headings and folded(header[0]) in ("student", "lastname"):
+    if {"id", "section"} <= headings and (
+        header[0] in ("Student", "LastName") or "sisloginid" in headings
+    ):
         sheet.layout = "canvas"
     elif {"identifier", "grade"} <= headings:
         sheet.layout = "worksheet"
@@ -165,5 +168,5 @@ class Directory:
         if kind == "name":
             return folded(key)
         key = unicodedata.normalize("NFC", key)
-        # A spreadsheet drops leading zeros, and shows the apostrophe that guards a formula.
-        return key if kind == "exact" else key.casefold().lstrip("'0") or key
+        # A spreadsheet turns 007 into 7 or 7.0, and shows the apostrophe that guards a formula.
+        return key if kind == "exact" else key.casefold().removesuffix(".0").lstrip("'0") or key
