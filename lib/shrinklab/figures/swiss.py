@@ -12,7 +12,7 @@ from ..maths.inputs import Array
 from ..maths.lasso_regression import lasso_path
 from ..maths.results import Path
 from ..maths.ridge_regression import ridge_path
-from .parts import LASSO, OLS, RIDGE, heading, label, log_axis, number
+from .parts import LASSO, RIDGE, heading, label, log_axis, number
 from .paths import PathPanel
 
 COLOUR, MARKER = {"ridge": RIDGE, "lasso": LASSO}, {"ridge": "o", "lasso": "x"}
@@ -39,7 +39,7 @@ def paths(data: Dataset, lam: float = 5) -> Live:
         (points[method],) = axes["fitted"].plot(
             data.y, data.y, MARKER[method], color=COLOUR[method], fillstyle="none", markersize=4
         )
-    cells = _coefficient_table(axes["table"], data, both["ridge"].at(0).coef)
+    cells = _coefficient_table(axes["table"], data)
     _fitted_axes(axes["fitted"], data)
     _error_curves(axes["error"], data, both, lams)
     cursor = axes["error"].axvline(lam, color=INK, linewidth=1, clip_on=False)
@@ -67,18 +67,17 @@ def paths(data: Dataset, lam: float = 5) -> Live:
 
 
 def _column(title: str, coef: Array) -> str:
-    return "\n".join([title, *(number(value) if value else "0" for value in coef)])
+    return "\n".join([title, *(number(value, 3) if value else "0" for value in coef)])
 
 
-def _coefficient_table(ax: Axes, data: Dataset, least_squares: Array) -> dict[str, Text]:
+def _coefficient_table(ax: Axes, data: Dataset) -> dict[str, Text]:
     ax.set_axis_off()
     heading(ax, "Coefficients")
-    style = {"va": "top", "linespacing": 1.9, "in_layout": False}
+    style = {"va": "top", "linespacing": 2.2, "in_layout": False}
     label(ax, 0, 0.95, "\n".join([" ", *data.columns]), INK, **style)
-    label(ax, 0.6, 0.95, _column("OLS", least_squares), OLS, ha="right", **style)
     return {
         method: label(ax, x, 0.95, "", COLOUR[method], ha="right", **style)
-        for method, x in [("ridge", 0.78), ("lasso", 0.96)]
+        for method, x in [("ridge", 0.65), ("lasso", 0.9)]
     }
 
 
