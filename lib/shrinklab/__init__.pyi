@@ -3,6 +3,7 @@ from . import maths as maths
 from .data import datasets as datasets
 from .data.datasets import Dataset as Dataset
 from .data.reader import read_table as read_table
+from .exercises.derive import derive as derive
 from .exercises.session import check as check
 from .exercises.session import given as given
 from .exercises.session import homework as homework

@@ -1,0 +1,10 @@
+"""One formula language for plain text, numpy, R, LaTeX and Unicode. Nothing in it is executed.
+
+Text is respelt (`spelling`), cut into tokens (`tokens`, `phrasing`) and parsed (`grammar.lark`,
+`reading`) into a tree, which is typeset, evaluated at a scope's seeded points and compared.
+"""
+
+from .judging import Judgement, evaluate, judge, typeset
+from .scope import Scope
+
+__all__ = ["Judgement", "Scope", "evaluate", "judge", "typeset"]

@@ -1,0 +1,173 @@
+"""Find the formula in an answer: drop its label, follow its chain, and apply its own definitions."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+
+from .evaluation import Formula
+from .names import Lexicon, Name
+from .reading import dialect_of, parse, tokens_of
+from .spelling import respell
+from .tokens import Token
+from .tree import MAX_DEPTH, MAX_LENGTH, Node, Unreadable
+
+_WHERE = re.compile(r"[,;]?\s*(?:\\q?quad\s*)?(?:\\text\{\s*)?\(?\b(?:where|with)\b(?!\()\s*\}?")
+_ASSIGNMENT = re.compile(r"\s*(\\?[^\W\d][\w.]*)\s*(?:<-|:?=(?!=))(.+)", re.DOTALL)
+_ARROW = re.compile(r"^(\s*[\w.]+\s*)<-")
+
+
+class Answer:
+    """The text of an answer, ready to be read in any dialect."""
+
+    def __init__(self, text: str, lexicon: Lexicon, hidden: Collection[str] = ()) -> None:
+        if len(text) > MAX_LENGTH:
+            tokens_of(text, lexicon)
+        self.text, self.lexicon, self.hidden = text, lexicon, hidden
+        self.dialect = dialect_of(text)
+        self.own: list[tuple[str, str]] = []
+        body = self._without_definitions(_ARROW.sub(r"\1 =", text))
+        self.sides = _sides(tokens_of(body, self.lexicon))
+
+    def _without_definitions(self, text: str) -> str:
+        """Take out `where G = X'X` after the formula, and lines such as `G = X.T @ X` before it."""
+        body, *clauses = _WHERE.split(text, maxsplit=1)
+        lines = re.split(r"(?<!\\);|\n(?!abla|eq)", body.rstrip())
+        found = [_ASSIGNMENT.fullmatch(line) for line in lines[:-1]]
+        if found and all(found) and not re.search(r"\b(?:if|for|when)\b", body):
+            later = [
+                " ".join(lines[at + 1 :]).replace(lines[-1].split("=")[0] + "=", "")
+                for at in range(len(found))
+            ]
+            if all(m and m[1] in rest for m, rest in zip(found, later, strict=True)):
+                body = " " * (len(body.rstrip()) - len(lines[-1])) + lines[-1]
+                self.own += [(match[1], match[2]) for match in found if match]
+        for clause in clauses:
+            if clause.count(")") > clause.count("("):
+                clause = clause.rstrip(" .$")[:-1]
+            for part in re.split(r"[,;]\s*(?=\S+\s*=)|\band\b", clause):
+                if match := _ASSIGNMENT.fullmatch(respell(part)[0]):
+                    self.own.append((match[1], match[2]))
+                elif not re.search(r"\b(?:is|are|the|denotes)\b|[<>]", part):
+                    return text
+        renamed = []
+        for spelling, formula in self.own:
+            spelling = respell(spelling)[0].strip()
+            end, name = self.lexicon.match(spelling, 0)
+            if end < len(spelling):
+                name = spelling
+                try:
+                    Name.of(name)
+                except ValueError as error:
+                    raise Unreadable(str(error), 0) from None
+                self.lexicon = self.lexicon.extended({name: 2 * self.lexicon.has_arrays()})
+            renamed.append((name, formula))
+        self.own = renamed
+        return body
+
+    def formulas(self, dialect: str | None = None, tight: bool = False) -> list[Formula]:
+        """Return each side of the answer's chain that is a formula and not a label."""
+        dialect = dialect or self.dialect
+        meanings: dict[str, Node] = {}
+        for name, text in self.own:
+            try:
+                tree = parse(tokens_of(text, self.lexicon), self.lexicon, dialect, tight)
+            except Unreadable as error:
+                raise Unreadable(
+                    f"In the definition of {name}: {error}", None, error.kind
+                ) from None
+            meanings[name] = Node("group", _substituted(tree, meanings), text="{")
+        trees = []
+        for at, side in enumerate(self.sides):
+            last = at == len(self.sides) - 1
+            try:
+                tree = parse(side, self.lexicon, dialect, tight)
+                if shown := sorted(tree.names() & set(self.hidden) - set(meanings)):
+                    message = f"Write the answer without {shown[0]}, in the symbols on offer."
+                    raise Unreadable(message, side[0].place, "echo")
+            except Unreadable as error:
+                if last and not (trees and len({token.place for token in side}) <= 2):
+                    raise
+                if error.kind == "limit":
+                    raise
+                if not last:
+                    _check_label(side)
+                continue
+            if last or not _is_label(tree):
+                trees.append(_substituted(tree, meanings))
+        if len(trees) > 1 and _is_label(trees[-1]):
+            trees.pop()
+        return [
+            Formula(tree, dialect, dialect == "numpy" and self._has_columns(tree)) for tree in trees
+        ]
+
+    def _has_columns(self, tree: Node) -> bool:
+        """Say whether numpy code transposes a named vector, and so takes it to be a column."""
+        ranks = self.lexicon.ranks
+        return any(
+            node.op == "transpose"
+            and (
+                node.args[0].op == "ones"
+                or (node.args[0].op == "name" and ranks[node.args[0].text] == 1)
+            )
+            for node in tree.walk()
+        )
+
+
+def _substituted(tree: Node, meanings: dict[str, Node]) -> Node:
+    if meanings:
+        tree = tree.rewritten(
+            lambda node: meanings.get(node.text, node) if node.op == "name" else node
+        )
+        if tree.depth > MAX_DEPTH or any(at > MAX_LENGTH for at, _ in enumerate(tree.walk())):
+            raise Unreadable("With its definitions written out, this is too long.", None, "limit")
+    return tree
+
+
+def _is_label(tree: Node) -> bool:
+    """Say whether the tree is only a name, perhaps with an index or an argument: b, b_j, b(z)."""
+    if tree.op == "mul" and tree.args[1].op in ("group", "list"):
+        return _is_label(tree.args[0]) and all(arg.op == "name" for arg in tree.args[1].args)
+    return tree.op == "name" or (tree.op == "entry" and _is_label(tree.args[0]))
+
+
+def _check_label(side: list[Token]) -> None:
+    """Refuse a left side such as -a, 2a or S^-1: what follows it is not the thing asked for."""
+    kinds = [token.type for token in side]
+    with suppress(IndexError):
+        inverted = kinds[1] == "POWER" and "-" in repr([token.value for token in side[2:]])
+        if kinds[0] in ("SIGN", "NUMBER") or (inverted and len(side) < 5):
+            raise Unreadable(
+                "Give the formula itself, or put only its name before =.", side[0].place
+            )
+
+
+def _sides(tokens: list[Token]) -> list[list[Token]]:
+    """Split at each outermost =. In a list or a set of cases, drop every item's own label."""
+    items: list[list[list[Token]]] = [[[]]]
+    separators: list[Token] = []
+    in_condition = False
+    for token in tokens:
+        if token.type in ("_COMMA", "_ROW", "_AND", "_OR", "NEWLINE", "_THEN", "_ELSE") or (
+            token.type == "COLON" and in_condition
+        ):
+            if not (token.type in ("_AND", "_OR") and in_condition):
+                in_condition = False
+            items.append([[]])
+            separators.append(token)
+        elif token.type in ("EQUALS", "COLON") and not in_condition and len(items[-1]) < 20:
+            if token.type == "COLON" and len(items) > 1:
+                items[-1][-1].append(token)
+            else:
+                items[-1].append([])
+        else:
+            in_condition = in_condition or token.type == "_IF"
+            if token.type != "AMPERSAND" or in_condition:
+                items[-1][-1].append(token)
+    if len(items) == 1:
+        return items[0]
+    if len(items[0]) == 1 and len(items[1]) > 1 and any(t.type == "UNKNOWN" for t in items[0][0]):
+        items, separators = items[1:], separators[1:]  # one label for two values: a, b = 1, 2
+    joined = list(items[0][-1])
+    for separator, item in zip(separators, items[1:], strict=True):
+        joined += [separator, *item[-1]]
+    return [joined]

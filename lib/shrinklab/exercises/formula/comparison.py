@@ -1,0 +1,227 @@
+"""Decide whether two formulas agree: at seeded points, then on both sides of every branch."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from .evaluation import Budget, Formula
+from .functions import Value
+from .scope import Point, Scope
+from .tree import Node, Undefined, Unreadable, number
+
+TOLERANCE = 1e-10
+DERIVATIVE_TOLERANCE = 1e-6
+_GRID = [0.0, 1e-9, 1e-3, 0.1, 0.7, 3.0, 20.0, 500.0, 1e6]
+_BRANCHING = {
+    "abs",
+    "sign",
+    "positive",
+    "negative",
+    "dagger",
+    "heaviside",
+    "copysign",
+    "max",
+    "min",
+    "clip",
+    "sqrt",
+}
+
+
+def close(a: Value, b: Value, tolerance: float = TOLERANCE, floor: float = 0.0) -> bool:
+    """Say whether two values are equal. The number 0 also stands for a zero vector or matrix."""
+    if a.shape != b.shape:
+        return not (a.ndim and b.ndim) and not a.any() and not b.any()
+    if not a.ndim:
+        return bool(abs(a - b) <= tolerance * min(abs(a), abs(b)) + floor)
+    return bool(np.abs(a - b).max() <= tolerance * np.abs(b).max() + floor < np.inf)
+
+
+class Comparison:
+    """Whether `left` equals `right`, or is at most or at least it, under a scope's assumptions."""
+
+    def __init__(
+        self, left: Formula, right: Formula, scope: Scope, budget: Budget, relation: str = "="
+    ) -> None:
+        self.left, self.right, self.scope, self.budget = left, right, scope, budget
+        self.relation = relation
+        self.nodes = scope.expanded(left.tree) + scope.expanded(right.tree)
+        rough = any(node.op == "derivative" for node in self.nodes)
+        self.tolerance = DERIVATIVE_TOLERANCE if rough else TOLERANCE
+        self.unordered = right.is_set()
+
+    def related(self, a: Value, b: Value, floor: float = 0.0) -> bool:
+        if self.unordered and a.size == b.size and 1 in a.shape:
+            a, b = np.sort(a, axis=None), np.sort(b, axis=None)
+        if self.relation == "=":
+            return close(a, b, self.tolerance, floor)
+        if a.shape != b.shape and a.ndim and b.ndim:
+            return False
+        gap = b - a if "<" in self.relation else a - b
+        slack = self.tolerance * np.abs(b).max() + floor
+        return bool(np.all(gap >= -slack if "=" in self.relation or floor else gap > slack))
+
+    def holds_at(self, point: Point) -> bool | None:
+        """Return None where the right side itself has no finite value."""
+        a, b = self.left.at(point, self.budget), self.right.at(point, self.budget)
+        if self.related(a, b):
+            return True
+        if not np.isfinite(b).all():
+            return None
+        if not np.isfinite(a).all():
+            raise Undefined("It has no finite value for some of the values allowed.", "undefined")
+        if a.shape == b.shape and np.abs(a - b).max() > 1e-5:
+            return False
+        # Rounding error may be all that is left of a zero, or of a near cancellation.
+        a, b = (side.at(point, self.budget, snap=True) for side in (self.left, self.right))
+        return self.related(a, b) or (
+            a.shape == b.shape
+            and np.abs(b).max() > 1e-6
+            and self.related(a, b, self.tolerance / 100)
+        )
+
+    def holds(self) -> bool:
+        with np.errstate(all="ignore"):
+            tested = 0
+            for point in self.scope.points(self.left, self.right):
+                verdict = self.holds_at(point)
+                if verdict is False:
+                    return False
+                tested += verdict is True
+            return tested > 0 and self.holds_on_branches()
+
+    def holds_on_branches(self) -> bool:
+        if not any(node.op == "compare" or node.text in _BRANCHING for node in self.nodes):
+            return True
+        if self.tolerance != TOLERANCE:
+            return True  # A finite difference means nothing at a kink.
+        used = {node.text for node in self.nodes if node.op == "name"}
+        for name, declared in self.scope.declared.items():
+            if name in used and declared.interval:
+                for seed in range(2):
+                    line = _Line(self, self.scope.point(seed), name, declared.interval)
+                    if not line.holds():
+                        return False
+        return True
+
+
+class _Line:
+    """Two formulas along one number's range, with the other symbols held still."""
+
+    def __init__(
+        self, comparison: Comparison, point: Point, name: str, ends: tuple[float, float]
+    ) -> None:
+        self.comparison, self.point, self.name, self.ends = comparison, point, name, ends
+        self.seen: dict[float, tuple[list[Value], dict[Any, float]]] = {}
+
+    def at(self, x: float) -> tuple[list[Value], dict[Any, float]]:
+        if x not in self.seen:
+            comparison, point = self.comparison, self.point.moved({self.name: np.float64(x)})
+            switches: dict[Any, float] = {}
+            values = []
+            for side in (comparison.left, comparison.right):
+                try:
+                    values.append(side.at(point, comparison.budget, switches=switches))
+                except (Undefined, Unreadable) as error:
+                    if comparison.budget.left < 0:
+                        raise
+                    values.append(None if error.kind == "missing-case" else np.float64(np.nan))
+            self.seen[x] = values, switches
+        return self.seen[x]
+
+    def grid(self) -> list[float]:
+        low, high = self.ends
+        if np.isfinite(high - low):
+            return [low + (high - low) * t for t in (1e-3, 0.1, 0.3, 0.5, 0.7, 0.9, 1 - 1e-3)]
+        written = {float(node.text) for node in self.comparison.nodes if node.op == "num"}
+        sizes = {*_GRID, *sorted(written)[-4:]}
+        return sorted({x for size in sizes for x in (size, -size) if low < x < high})
+
+    def crossings(self, xs: list[float]) -> Iterator[float]:
+        """Find, by false position and bisection in turn, where each switch changes sign."""
+        for start, end in pairwise(xs):
+            for key in self.at(start)[1].keys() & self.at(end)[1].keys():
+                a, b = start, end
+                for step in range(24):
+                    fa, fb = self.at(a)[1].get(key, np.nan), self.at(b)[1].get(key, np.nan)
+                    if not fa * fb < 0:
+                        break
+                    x = (
+                        (a + b) / 2
+                        if step % 2 or np.isinf(fa - fb)
+                        else a + (b - a) * fa / (fa - fb)
+                    )
+                    fx = self.at(x)[1].get(key, np.nan)
+                    if not abs(fx) > 1e-13 * (1 + abs(x)) or step == 23:
+                        yield float(x)
+                        break
+                    a, b = (x, b) if fx * fa > 0 else (a, x)
+
+    def holds(self) -> bool:
+        xs = self.grid()
+        xs = sorted({*xs, *self.crossings(xs)})
+        xs = sorted({*xs, *self.crossings(xs)})
+        if not all(
+            self.agrees((a + b) / 2, inside=b - a > 1e-9)
+            for a, b in pairwise(xs)
+            if b - a > 1e-12 * abs(b)
+        ):
+            return False
+        # On a boundary itself, a formula may be undefined, and a jump may fall either way.
+        return all(self.agrees(x, inside=False) or self.jumps(x) for x in xs)
+
+    def agrees(self, x: float, inside: bool) -> bool:
+        a, b = self.at(x)[0]
+        if a is None and inside and b is not None:
+            raise Undefined("Its cases leave some values out.", "missing-case")
+        if a is None or b is None or not (np.isfinite(a).all() and np.isfinite(b).all()):
+            return True
+        floor = 1e-9 * max(1.0, abs(x), np.abs(b).max())
+        return self.comparison.related(a, b, floor) or self.is_noise(x, np.abs(a - b).max())
+
+    def is_noise(self, x: float, gap: float) -> bool:
+        """Say whether a gap is rounding error, which swamps some right forms far from 1."""
+        if 1e-2 < abs(x) < 10 or x == 0:
+            return False
+        same = [
+            self.at(x)[1].get(key, 0) * value > 0 for key, value in self.at(self.tame(x))[1].items()
+        ]
+        smooth = not any(node.text == "sqrt" for node in self.comparison.nodes)
+        return all(same) and (smooth or gap < 1e-4 * max(1, abs(x)))
+
+    def tame(self, x: float) -> float:
+        return float(np.sign(x) * np.clip(abs(x), 0.1, 3.0))
+
+    def jumps(self, x: float) -> bool:
+        step = 1e-7 * max(abs(x), 1e-3)
+        before, after = self.at(x - step)[0][1], self.at(x + step)[0][1]
+        return before is None or after is None or not close(before, after, 1e-4, 1e-4)
+
+
+def magnified(formula: Formula, point: Point, budget: Budget) -> Formula | None:
+    """Return the formula with its tiny and huge constants brought near 1, if it has any.
+
+    A term such as 1e-15 hides in rounding error. A right answer stays right when it is enlarged.
+    """
+    found = []
+
+    def tame(node: Node) -> Node:
+        leaves = [part for part in node.walk() if not part.args]
+        if node.op in ("num", "pow", "call") and all(part.op in ("num", "e") for part in leaves):
+            try:
+                value = Formula(node).at(point, budget)
+            except (Undefined, Unreadable):
+                return node
+            if not value.ndim and 0 < value < np.inf:
+                if abs(np.log10(value)) >= 7:
+                    found.append(node)
+                    return number(0.01 if value < 1 else 100)
+                if node.op == "num" and 0 < abs(value - round(value, 4)) < 1e-8:
+                    found.append(node)
+                    return number(value + 0.01)
+        return node
+
+    suspects = [node for node in formula.tree.walk() if node.op == "num" and len(node.text) > 1]
+    tree = formula.tree.rewritten(tame) if suspects else formula.tree
+    return formula.like(tree) if found else None

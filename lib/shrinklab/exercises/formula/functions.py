@@ -1,0 +1,236 @@
+"""The functions on offer: their spellings, and their values on numbers and arrays."""
+
+import inspect
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
+from typing import Any
+
+import numpy as np
+
+from .tree import MAX_SIDE, Node, Undefined, Unreadable
+
+Value = Any  # a numpy float, or an array of them with one axis or two
+
+
+def _side(value: Value) -> int:
+    if np.ndim(value) or not np.isfinite(value) or value != round(value) or value < 1:
+        raise Undefined("A size must be a whole number, 1 or more.")
+    if value > MAX_SIDE:
+        raise Unreadable(f"A matrix may have at most {MAX_SIDE} rows and columns.", None, "limit")
+    return int(value)
+
+
+def _shape(*sides: Value) -> list[int]:
+    shape = [_side(side) for group in sides for side in np.ravel(group)]
+    if not 0 < len(shape) < 3:
+        raise Undefined("A matrix has two sizes, and a vector one.")
+    return shape
+
+
+def square(matrix: Value, what: str) -> Value:
+    if np.ndim(matrix) == 0:
+        return np.reshape(matrix, (1, 1))
+    if matrix.ndim == 1 or matrix.shape[0] != matrix.shape[1]:
+        raise Undefined(f"Only a square matrix has {what}.", "not-square")
+    return matrix
+
+
+def inverse(matrix: Value) -> Value:
+    if np.ndim(matrix) == 0:
+        return 1 / matrix
+    try:
+        result = np.linalg.inv(square(matrix, "an inverse"))
+    except np.linalg.LinAlgError:
+        result = None
+    if result is None or np.vdot(result, result) * np.vdot(matrix, matrix) > 1e26:
+        raise Undefined("It inverts a matrix that is singular.", "singular-inverse")
+    return result
+
+
+def _finite(matrix: Value) -> Value:
+    if not np.isfinite(matrix).all():
+        raise Undefined("It has no finite value.", "undefined")
+    return column(matrix)
+
+
+def column(value: Value) -> Value:
+    return value if np.ndim(value) == 2 else np.reshape(value, (-1, 1))
+
+
+def _pinv(matrix: Value) -> Value:
+    return np.linalg.pinv(_finite(matrix), rcond=1e-11)
+
+
+def _diag(data: Value = 1.0, *more: Value, nrow: Value = None, ncol: Value = None) -> Value:
+    if len(more) == 1 and np.ndim(more[0]) == 0 and more[0] >= 2 and more[0] % 1 == 0:
+        nrow, more = more[0], ()  # R's diag(value, size)
+    if nrow is not None:
+        return np.eye(_side(nrow), _side(ncol or nrow)) * np.ravel(data)
+    if more:
+        return np.diag(np.hstack([data, *more]))
+    if np.ndim(data) == 0:
+        return np.eye(_side(data))
+    return np.diag(data.ravel() if 1 in data.shape else data).copy()
+
+
+def _matrix(data: Value, nrow: Value = None, ncol: Value = None, byrow: Value = 0) -> Value:
+    if nrow is None and ncol is None:
+        return column(data)
+    rows = _side(nrow if nrow is not None else max(1, np.size(data) / ncol))
+    columns = _side(ncol if ncol is not None else max(1, np.size(data) / rows))
+    entries = np.resize(np.ravel(data, order="F"), rows * columns)
+    return entries.reshape((rows, columns), order="C" if byrow else "F")
+
+
+def _extreme(pairwise: Any) -> Callable[..., Value]:
+    return lambda x, *more: reduce(pairwise, more, x) if more else pairwise.reduce(np.ravel(x))
+
+
+def _along(total: Any) -> Callable[..., Value]:
+    return lambda x, axis=None, keepdims=0: total(
+        x, axis=None if axis is None else int(axis), keepdims=bool(keepdims)
+    )
+
+
+def _norm(x: Value, ord: Value = None) -> Value:
+    return np.linalg.norm(np.ravel(x) if min(column(x).shape) == 1 else _finite(x), ord)
+
+
+def _clip(
+    x: Value, a_min: Value = None, a_max: Value = None, min: Value = None, max: Value = None
+) -> Value:
+    return np.clip(x, a_min if min is None else min, a_max if max is None else max)
+
+
+def _special(name: str) -> Callable[[Value], Value]:
+    def function(x: Value) -> Value:
+        import scipy.special  # slow to load, and seldom needed
+
+        return getattr(scipy.special, name)(x)
+
+    return function
+
+
+def _one(function: Any) -> Callable[[Value], Value]:
+    return lambda x: function(x)
+
+
+def _two(function: Any) -> Callable[[Value, Value], Value]:
+    return lambda x, y: function(x, y)
+
+
+# The first spelling in each key is the one that trees use.
+_TABLE: dict[str, Callable[..., Value]] = {
+    "exp": _one(np.exp),
+    "log ln Log": lambda x, base=math.e: np.log(x) / np.log(base),
+    "log2": _one(np.log2),
+    "log10": _one(np.log10),
+    "log1p": _one(np.log1p),
+    "expm1": _one(np.expm1),
+    "logaddexp": _two(np.logaddexp),
+    "softplus log1pexp": lambda x: np.logaddexp(0, x),
+    "logsumexp": lambda x, *more: np.logaddexp.reduce(np.hstack([np.ravel(x), *more])),
+    "sigmoid expit plogis logistic": lambda x: 1 / (1 + np.exp(-x)),
+    "logit qlogis": lambda x: np.log(x / (1 - x)),
+    "sqrt": _one(np.sqrt),
+    "square": _one(np.square),
+    "power pow": _two(np.power),
+    "sin": _one(np.sin),
+    "cos": _one(np.cos),
+    "tanh": _one(np.tanh),
+    "cosh": _one(np.cosh),
+    "sinh": _one(np.sinh),
+    "Gamma gamma": _special("gamma"),
+    "lgamma gammaln": _special("gammaln"),
+    "digamma psi": _special("digamma"),
+    "factorial": lambda x: _special("gamma")(x + 1),
+    "abs Abs fabs absolute": _one(np.abs),
+    "sign sgn Sign Sgn signum": _one(np.sign),
+    "copysign": _two(np.copysign),
+    "positive pos relu ReLU": lambda x: np.maximum(x, 0),
+    "negative": lambda x: np.maximum(-x, 0),
+    "dagger": lambda x: _pinv(x) if min(column(x).shape) > 1 else np.maximum(x, 0),
+    "max Max maximum pmax fmax": _extreme(np.maximum),
+    "min Min minimum pmin fmin": _extreme(np.minimum),
+    "clip clamp": _clip,
+    "indicator ind Ind": lambda x: 1.0 * (x != 0),
+    "heaviside": lambda x, y=0.5: np.heaviside(x, y),
+    "where ifelse if_else IF": lambda test, yes, no: np.where(test, yes, no),
+    "select": lambda tests, values, default=0.0: np.select(
+        list(np.ravel(tests) != 0), list(np.ravel(values)), default
+    ),
+    "sum Sum": _along(np.sum),
+    "prod": _along(np.prod),
+    "mean average avg": _along(np.mean),
+    "colMeans": lambda x: np.mean(x, axis=0),
+    "colSums": lambda x: np.sum(x, axis=0),
+    "rowMeans": lambda x: np.mean(x, axis=1),
+    "rowSums": lambda x: np.sum(x, axis=1),
+    "norm": _norm,
+    "trace tr Tr": lambda x: np.trace(square(x, "a trace")),
+    "det": lambda x: np.linalg.det(square(x, "a determinant")),
+    "rank matrix_rank": lambda x: np.linalg.matrix_rank(_finite(x), rtol=1e-11),
+    "cond": lambda x: np.linalg.cond(_finite(x)),
+    "eig eigvals eigvalsh eigenvalues": lambda x: np.sort(
+        np.linalg.eigvals(square(_finite(x), "eigenvalues")).real
+    )[::-1],
+    "inv Inv inverse": inverse,
+    "pinv ginv": _pinv,
+    "chol": lambda x: np.linalg.cholesky(square(x, "a Cholesky factor")).T,
+    "chol2inv": lambda x: inverse(x.T @ x),
+    "solve": lambda x, y=None: inverse(x) if y is None else np.dot(inverse(x), y),
+    "lstsq qr.solve": lambda x, y, rcond=None: _pinv(x) @ y,
+    "matrix_power": lambda x, y: x,
+    "dot matmul": lambda x, y: x,
+    "multi_dot": lambda *factors: factors,
+    "inner vdot": _two(np.vdot),
+    "multiply": _two(np.multiply),
+    "divide": _two(np.divide),
+    "add": _two(np.add),
+    "subtract": _two(np.subtract),
+    "outer": _two(np.outer),
+    "crossprod": lambda x, y=None: column(x).T @ column(x if y is None else y),
+    "tcrossprod": lambda x, y=None: column(x) @ column(x if y is None else y).T,
+    "transpose t trans Transpose": lambda x: x,
+    "array asarray as.matrix as.vector as.numeric drop float int": lambda x: x,
+    "ravel flatten": _one(np.ravel),
+    "reshape": lambda x, *shape: np.reshape(x, [int(side) for side in np.hstack(shape)][:2]),
+    "diag Diagonal": _diag,
+    "eye identity": lambda n, m=None: np.eye(*_shape(n, n if m is None else m)),
+    "ones": lambda shape, *more: np.ones(_shape(shape, *more)),
+    "zeros": lambda shape, *more: np.zeros(_shape(shape, *more)),
+    "ones_like": _one(np.ones_like),
+    "full": lambda shape, fill_value: np.full(_shape(shape), fill_value),
+    "rep repeat": lambda x, times: np.tile(np.ravel(x), _side(times)),
+    "matrix": _matrix,
+    "cbind column_stack": lambda x, *more: np.column_stack([x, *more]),
+    "rbind": lambda x, *more: np.vstack([x, *more]),
+    "nrow len NROW": lambda x: len(column(x)),
+    "ncol NCOL": lambda x: column(x).shape[1],
+    "length": _one(np.size),
+    "size": lambda x, y: column(x).shape[int(y) - 1],
+}
+
+
+def _trigamma(x: Value) -> Value:
+    import scipy.special
+
+    return scipy.special.polygamma(1, x)
+
+
+_TABLE["trigamma"] = _trigamma
+FUNCTIONS = {key.split()[0]: function for key, function in _TABLE.items()}
+SPELLINGS = {word: key.split()[0] for key in _TABLE for word in key.split()} | {
+    **{"c": "c", "E": "E", "Var": "Var", "var": "Var", "Cov": "Cov", "cov": "Cov"},
+}
+_signature = cache(inspect.signature)
+
+
+def check_call(name: str, args: Sequence[Node]) -> None:
+    """Refuse a call whose arguments are not those that the function takes."""
+    keywords = {arg.text: arg for arg in args if arg.op == "keyword"}
+    try:
+        _signature(FUNCTIONS[name]).bind(*[a for a in args if a.op != "keyword"], **keywords)
+    except (TypeError, KeyError):
+        raise Unreadable(f"These are not the arguments that {name} takes.") from None

@@ -1,0 +1,312 @@
+"""A tree as LaTeX, in the author's order and brackets, or as a short piece of plain text."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+
+from .names import Name
+from .tree import Node, call, number
+
+# How tightly each form holds together. A part is bracketed if its place needs a tighter one.
+LIST, COMPARISON, SUM, OPEN_ENDED, PRODUCT, POWER, ATOM = range(7)
+
+RELATIONS = {
+    "<": r"\lt",
+    "<=": r"\le",
+    ">": r"\gt",
+    ">=": r"\ge",
+    "==": "=",
+    "=": "=",
+    "!=": r"\ne",
+}
+_SIGNS = {"+": "+", "-": "-", "±": r"\pm", "∓": r"\mp"}
+_BRACKETS = {
+    "(": "()",
+    "[": "[]",
+    "\\{": (r"\lbrace ", r"\rbrace "),
+    "{": (r"\lbrace ", r"\rbrace "),
+}
+_CONSTANTS = {
+    "e": "e",
+    "pi": r"\pi",
+    "inf": r"\infty",
+    "none": r"\varnothing",
+    "all": r"\cdot",
+    "newaxis": r"\cdot",
+}
+_LETTERS = {"eye": "I", "ones": r"\mathbf{1}", "allones": "J", "unit": "e", "delta": r"\delta"}
+_OPERATORS = {
+    **{
+        name: "\\" + name
+        for name in (
+            "exp",
+            "log",
+            "max",
+            "min",
+            "det",
+            "sin",
+            "cos",
+            "tanh",
+            "cosh",
+            "sinh",
+            "Gamma",
+        )
+    },
+    **{"log2": r"\log_2", "log10": r"\log_{10}", "lgamma": r"\log\Gamma", "digamma": r"\psi"},
+    **{"trigamma": r"\psi^{\prime}", "sign": r"\mathrm{sgn}", "trace": r"\mathrm{tr}"},
+    **{"indicator": r"\mathbf{1}"},
+}
+_TALL = re.compile(r"\\frac|\\sum|\\prod|\\begin")
+_name = cache(Name.of)
+
+
+def latex(tree: Node, entrywise: Collection[Node] = ()) -> str:
+    """Return LaTeX for the tree. Products and powers in `entrywise` are marked as such."""
+    return _Setter(entrywise).set(tree)
+
+
+def plain(tree: Node) -> str:
+    """Return a short plain form of the tree, to quote in a message."""
+    text = _plain(tree.bare())
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
+def _plain(node: Node) -> str:
+    parts = [_plain(arg) for arg in node.args]
+    if node.op in ("transpose", "pow", "div"):
+        parts = [
+            f"({part})" if arg.op in ("mul", "add", "div") else part
+            for part, arg in zip(parts, node.args, strict=True)
+        ]
+    if node.op in ("add", "mul", "div", "pow"):
+        sign = {"add": f" {node.text[-1:]} ", "mul": " ", "div": "/", "pow": "^"}[node.op]
+        return (" * " if node.text == ".*" else sign).join(parts)
+    if node.op in ("transpose", "sign", "without"):
+        return parts[0] + "'" if node.op == "transpose" else (node.text or "-") + parts[0]
+    if node.op == "entry":
+        return f"{parts[0]}[{', '.join(parts[1:])}]"
+    if node.op in ("group", "list", "rows"):
+        return f"({', '.join(parts)})"
+    head = {"eye": "I", "ones": "1", "allones": "J", "all": ":"}.get(node.op, node.op)
+    if node.op in ("num", "name", "index", "call", "apply", "moment", "keyword"):
+        head = node.text
+    return f"{head}({', '.join(parts)})" if parts else head
+
+
+def _fenced(text: str, left: str = "(", right: str = ")") -> str:
+    return rf"\left{left}{text}\right{right}" if _TALL.search(text) else left + text + right
+
+
+def _textbook(node: Node) -> Node:
+    """Return the notation that a book would use for one of numpy's or R's functions."""
+    args, name = node.args, node.text
+    if any(arg.op == "keyword" for arg in args):
+        return node
+    x, y = args[0], args[-1]
+    inverse = Node("pow", x, Node("sign", number(1), text="-"))
+    sides = x.args if x.op == "list" else args
+    forms = {
+        "inv": inverse,
+        "solve": Node("mul", inverse, y) if len(args) == 2 else inverse,
+        "lstsq": Node("mul", call("pinv", x), y),
+        "dot": Node("mul", x, y),
+        "inner": Node("mul", Node("transpose", x), y),
+        "crossprod": Node("mul", Node("transpose", x), y),
+        "tcrossprod": Node("mul", x, Node("transpose", y)),
+        "outer": Node("mul", x, Node("transpose", y)),
+        "matrix_power": Node("pow", x, y),
+        "power": Node("pow", x, y),
+        "square": Node("pow", x, number(2)),
+        "log1p": call("log", Node("add", number(1), x, text="+")),
+        "eye": Node("eye", x),
+        "ones": Node("ones", *sides),
+        "where": Node("cases", Node("case", args[len(args) // 2], x), Node("case", y)),
+    }
+    return forms.get(name, node)
+
+
+class _Setter:
+    """One method for each kind of node. Each returns its LaTeX and how tightly that holds."""
+
+    def __init__(self, entrywise: Collection[Node]) -> None:
+        self.entrywise = entrywise
+        self.small = False
+
+    def form(self, node: Node) -> tuple[str, int]:
+        if node.op in _CONSTANTS:
+            return _CONSTANTS[node.op], ATOM
+        if node.op in _LETTERS:
+            glue = "" if node.op == "delta" else r" \times "
+            below = glue.join(map(self.set, node.args))
+            return _LETTERS[node.op] + (f"_{{{below}}}" if below else ""), ATOM
+        return getattr(self, "_" + node.op)(node, *node.args)
+
+    def set(self, node: Node, least: int = LIST) -> str:
+        text, level = self.form(node)
+        return text if level >= least else _fenced(text)
+
+    def joined(self, nodes: Collection[Node]) -> str:
+        return ", ".join(self.set(node, COMPARISON) for node in nodes)
+
+    def raised(self, base: Node, above: str) -> tuple[str, int]:
+        text = self.set(base, ATOM)
+        inner = base.args[0] if base.op == "entry" else base
+        if inner.op == "name" and _name(inner.text).above:
+            text = _fenced(text)
+        return f"{text}^{{{above}}}", POWER
+
+    def _num(self, node: Node) -> tuple[str, int]:
+        digits, _, power = node.text.lower().partition("e")
+        return (rf"{digits} \times 10^{{{int(power)}}}", PRODUCT) if power else (digits, ATOM)
+
+    def _name(self, node: Node) -> tuple[str, int]:
+        return _name(node.text).latex(), ATOM
+
+    _index = _name
+
+    def _group(self, node: Node, inner: Node) -> tuple[str, int]:
+        if node.text == "{":
+            return self.form(inner)
+        return _fenced(self.set(inner), *_BRACKETS.get(node.text, "()")), ATOM
+
+    def _list(self, node: Node, *items: Node) -> tuple[str, int]:
+        if not node.text:
+            return r",\quad ".join(map(self.set, items)), LIST
+        return _fenced(self.joined(items), *_BRACKETS.get(node.text, "()")), ATOM
+
+    def _rows(self, node: Node, *rows: Node) -> tuple[str, int]:
+        body = r" \\ ".join(" & ".join(map(self.set, row.args)) for row in rows)
+        return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", ATOM
+
+    def _keyword(self, node: Node, value: Node) -> tuple[str, int]:
+        return rf"\mathrm{{{re.sub('[_.]', '', node.text)}}} = {self.set(value)}", COMPARISON
+
+    def _without(self, node: Node, index: Node) -> tuple[str, int]:
+        return f"(-{self.set(index)})", ATOM
+
+    def _sign(self, node: Node, operand: Node) -> tuple[str, int]:
+        gap = " " * (node.text != "-")
+        return _SIGNS[node.text] + gap + self.set(operand, OPEN_ENDED), SUM
+
+    def _add(self, node: Node, left: Node, right: Node) -> tuple[str, int]:
+        return f"{self.set(left, SUM)} {_SIGNS[node.text[-1]]} {self.set(right, OPEN_ENDED)}", SUM
+
+    def _mul(self, node: Node, left: Node, right: Node) -> tuple[str, int]:
+        first = self.set(left, PRODUCT)
+        second, level = self.form(right)
+        if level < OPEN_ENDED:
+            second, level = _fenced(second), ATOM
+        glue = " "
+        if node in self.entrywise:
+            glue = r" \odot "
+        elif second[0] in "0123456789." or (first[-1].isdigit() and second.startswith(r"\frac")):
+            glue = r" \cdot "
+        elif second.startswith(r"\mathrm") or re.search(r"\\mathrm\{\w+\}$", first):
+            glue = r"\, "
+        return first + glue + second, min(level, PRODUCT)
+
+    def _div(self, node: Node, top: Node, bottom: Node) -> tuple[str, int]:
+        if node in self.entrywise:
+            return rf"{self.set(top, PRODUCT)} \oslash {self.set(bottom, POWER)}", OPEN_ENDED
+        if self.small:
+            return f"{self.set(top, PRODUCT)}/{self.set(bottom, POWER)}", OPEN_ENDED
+        return rf"\frac{{{self.set(top.bare())}}}{{{self.set(bottom.bare())}}}", POWER
+
+    def _pow(self, node: Node, base: Node, exponent: Node) -> tuple[str, int]:
+        small, self.small = self.small, True
+        above = self.set(exponent.bare())
+        self.small = small
+        return self.raised(base, rf"\circ {above}" if node in self.entrywise else above)
+
+    def _transpose(self, node: Node, operand: Node) -> tuple[str, int]:
+        return self.raised(operand, r"\top")
+
+    def _entry(self, node: Node, base: Node, *indices: Node) -> tuple[str, int]:
+        below = "".join(map(self.set, [index for index in indices if index.op != "all"]))
+        if any(index.op in ("all", "newaxis") for index in indices) and "(-" not in below:
+            below = " ".join(map(self.set, indices))
+        if base.op == "name":
+            return _name(base.text.lower() if node.text else base.text).latex(below), ATOM
+        text = self.set(base, ATOM)
+        return (
+            f"{_fenced(text) if text.endswith('}') and base.op != 'rows' else text}_{{{below}}}",
+            ATOM,
+        )
+
+    def _sum(self, node: Node, body: Node, *limits: Node) -> tuple[str, int]:
+        ends = [self.set(limit) for limit in limits if limit.op != "without"]
+        below = node.text + (f"={ends[0]}" if ends else "")
+        if limits and limits[-1].op == "without":
+            below = rf"{node.text} \ne {self.set(limits[-1].args[0])}"
+        above = f"^{{{ends[1]}}}" if len(ends) > 1 else ""
+        if body.op == "group" and body.args[0].op in ("mul", "pow", "entry", "call"):
+            body = body.args[0]
+        return rf"\{node.op}_{{{below}}}{above} {self.set(body, OPEN_ENDED)}", OPEN_ENDED
+
+    _prod = _sum
+
+    def _derivative(self, node: Node, body: Node, *variables: Node) -> tuple[str, int]:
+        names = [self.set(variable) for variable in variables]
+        if node.text != "partial":
+            head = rf"\nabla_{{{names[0]}}}" + "^{2}" * (node.text == "hessian")
+            return f"{head} {self.set(body, OPEN_ENDED)}", OPEN_ENDED
+        top = r"\partial" + "^{2}" * (len(names) - 1)
+        twice = len(names) == 2 and names[0] == names[1]
+        bottom = (
+            rf"\partial {names[0]}^{{2}}" if twice else r"\,".join(rf"\partial {n}" for n in names)
+        )
+        if body.op == "name":
+            return rf"\frac{{{top} {self.set(body)}}}{{{bottom}}}", POWER
+        return rf"\frac{{{top}}}{{{bottom}}} {self.set(body, OPEN_ENDED)}", OPEN_ENDED
+
+    def _apply(self, node: Node, *args: Node) -> tuple[str, int]:
+        return _name(node.text).latex() + _fenced(self.joined(args)), ATOM
+
+    def _moment(self, node: Node, *args: Node) -> tuple[str, int]:
+        return rf"\mathrm{{{node.text}}}" + _fenced(
+            self.joined(args), *("[]" if node.text == "E" else "()")
+        ), ATOM
+
+    def _compare(self, node: Node, first: Node, *rest: Node) -> tuple[str, int]:
+        links = zip(node.text.split(), rest, strict=True)
+        tail = "".join(f" {RELATIONS[sign]} {self.set(side, SUM)}" for sign, side in links)
+        return self.set(first, SUM) + tail, COMPARISON
+
+    def _logic(self, node: Node, *sides: Node) -> tuple[str, int]:
+        return rf" \text{{ {node.text} }} ".join(map(self.set, sides)), COMPARISON
+
+    def _cases(self, node: Node, *cases: Node) -> tuple[str, int]:
+        rows = [
+            self.set(case.args[0])
+            + (
+                rf" & \text{{if }} {self.set(case.args[1].bare())}"
+                if case.args[1:]
+                else r" & \text{otherwise}"
+            )
+            for case in cases
+        ]
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", OPEN_ENDED
+
+    def _call(self, node: Node, *args: Node) -> tuple[str, int]:
+        name = node.text
+        if args and (usual := _textbook(node)) is not node:
+            return self.form(usual)
+        if name == "abs":
+            return _fenced(self.set(args[0]), r"\lvert ", r"\rvert "), ATOM
+        if name == "norm":
+            order = f"_{{{self.set(args[1])}}}" if args[1:] else ""
+            return _fenced(self.set(args[0]), r"\lVert ", r"\rVert ") + order, ATOM
+        if name == "sqrt":
+            return rf"\sqrt{{{self.set(args[0].bare())}}}", POWER
+        if name in ("pinv", "dagger"):
+            return self.raised(args[0], "+")
+        if name in ("positive", "negative"):
+            return _fenced(self.set(args[0].bare())) + (
+                "_{+}" if name == "positive" else "_{-}"
+            ), ATOM
+        if name == "factorial":
+            return self.set(args[0], ATOM) + "!", POWER
+        if name == "sum" and len(args) == 1:
+            return rf"\sum {self.set(args[0], PRODUCT)}", OPEN_ENDED
+        head = _OPERATORS.get(name) or r"\mathrm{" + name.replace("_", r"\,") + "}"
+        return head + _fenced(self.joined(args)), POWER if name in ("log", "exp") else ATOM
