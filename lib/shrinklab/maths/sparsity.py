@@ -1,6 +1,6 @@
-"""When does the lasso have given signs s on the columns A, and zeros elsewhere?
+"""When does the lasso have given signs v on the columns A, and zeros elsewhere?
 
-The KKT conditions on A make its coefficients b − λd, with b = (AᵀA)⁻¹Aᵀy and d = (AᵀA)⁻¹s. That
+The KKT conditions on A make its coefficients b − λd, with b = (AᵀA)⁻¹Aᵀy and d = (AᵀA)⁻¹v. That
 line solves the lasso while it keeps those signs and every other column has |xⱼᵀ(residual)| ≤ λ.
 Here λ is the textbook's, on X as given.
 """
@@ -33,7 +33,7 @@ def lasso_piece(X: ArrayLike, y: ArrayLike, coef: ArrayLike, *, intercept: bool 
 
 
 def irrepresentable(X: ArrayLike, coef: ArrayLike, *, intercept: bool = True) -> float:
-    """Return the largest |xⱼᵀA(AᵀA)⁻¹s| over the columns whose true coefficient `coef` is 0.
+    """Return the largest |xⱼᵀA(AᵀA)⁻¹v| over the columns whose true coefficient `coef` is 0.
 
     The irrepresentable condition is that this is below 1. Above 1, no λ > 0 gives the true signs,
     even without noise.
