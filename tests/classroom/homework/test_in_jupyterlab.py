@@ -12,7 +12,7 @@ def test_a_copy_saved_by_jupyterlab_is_marked(tutor, lab):
     page = lab.open("handed/mine.ipynb", viewport={"width": 1100, "height": 3000})
     expect(page.get_by_text("It minimises exactly that.")).to_be_visible()
     expect(page.locator(".jp-OutputArea pre").first).to_contain_text(typed)
-    expect(page.locator(".jp-OutputArea mjx-container").first).to_be_visible()
+    expect(page.locator(".jp-OutputArea mjx-container:visible").first).to_be_visible()
     driver.command(page, "docmanager:save")
     tutor.mark(source=lab.folder / "handed")
     assert list(tutor.marks["001"].values()) == ["001", "", "", "0", "1", "0", "1.5", "1"]
