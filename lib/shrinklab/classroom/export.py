@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from itertools import count
 from pathlib import Path
 
 from pygments.formatters import HtmlFormatter
@@ -51,7 +50,7 @@ def export(paths: Sequence[Path], folder: Path, title: str) -> list[str]:
     files = dict(_assets())
     for page in pages:
         notebook = page.source.read_bytes()
-        page.download = _name_for_copy(page, notebook, folder)
+        page.download, page.digest = _place_copy(page, notebook, folder)
         files[page.download] = notebook
 
     notes = []
@@ -88,7 +87,6 @@ def _build(page: Page, pages: list[Page], title: str) -> tuple[bytes, list[str]]
                 assets=ASSETS,
                 before=pages[at - 1] if at else None,
                 after=pages[at + 1] if at + 1 < len(pages) else None,
-                digest=_digest(page.source.read_bytes()),
             )
             .encode()
         )
@@ -124,20 +122,21 @@ def _refuse_clashes(pages: list[Page], folder: Path) -> None:
             )
 
 
-def _name_for_copy(page: Page, notebook: bytes, folder: Path) -> str:
-    """Return a name for the notebook's copy that overwrites nobody's work.
+def _place_copy(page: Page, notebook: bytes, folder: Path) -> tuple[str, str]:
+    """Return a name for the notebook's copy that overwrites nobody's work, and its digest.
 
-    A file is replaced only if it is the untouched copy whose digest the old page records.
+    A file is replaced only if it is the untouched copy whose digest the old page records. Someone
+    else's identical file is linked to as it stands, and gets no digest.
     """
     old_page = (folder / page.name).read_bytes() if (folder / page.name).exists() else b""
-
-    def free(path: Path) -> bool:
-        if not path.exists() or (there := path.read_bytes()) == notebook:
-            return True
-        return f'content="{_digest(there)}"'.encode() in old_page
-
-    names = (page.source.stem + f".copy{n}" * bool(n) + ".ipynb" for n in count())
-    return next(name for name in names if free(folder / name))
+    number = 0
+    while True:
+        path = folder / (page.source.stem + f".copy{number}" * bool(number) + ".ipynb")
+        if not path.exists() or f'content="{_digest(path.read_bytes())}"'.encode() in old_page:
+            return path.name, _digest(notebook)
+        if path.read_bytes() == notebook:
+            return path.name, ""
+        number += 1
 
 
 def _digest(content: bytes) -> str:

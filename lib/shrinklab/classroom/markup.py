@@ -27,7 +27,12 @@ _CODE_OR_MATHS = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _GAP = re.compile("\ue000([0-9]+)\ue001")  # private-use characters mark where a formula was
+DERIVATION = ["Step", "", "Reason"]  # the header of the table that `derive` writes
 HEADING = re.compile("^h[1-6]$")
+
+
+class _Renderer(IPythonRenderer):
+    image = mistune.HTMLRenderer.image  # `_embedded` deals with these and with <img> tags alike
 
 
 def to_html(source: str, folder: Path, attachments: Any = None) -> str:
@@ -47,7 +52,7 @@ def to_html(source: str, folder: Path, attachments: Any = None) -> str:
         return _GAP.sub(lambda gap: formulas[int(gap[1])][0], text)
 
     render = mistune.create_markdown(
-        renderer=IPythonRenderer(escape=False, exclude_anchor_links=True),
+        renderer=_Renderer(escape=False, exclude_anchor_links=True),
         plugins=["strikethrough", "table", "task_lists", "url"],
     )
     lifted = _CODE_OR_MATHS.sub(lift, source.replace("\ue000", "&#xe000;&#x2060;"))
@@ -65,9 +70,22 @@ def to_html(source: str, folder: Path, attachments: Any = None) -> str:
     for text in soup(string=_GAP):
         if text.find_parent(["code", "pre"]):
             text.replace_with(as_typed(str(text)))
+    for table in soup("table"):
+        if [cell.get_text() for cell in table("th")] == DERIVATION:
+            _lay_out_steps(table)
     for image in soup("img", src=True):
         image["src"] = _embedded(str(image["src"]), folder, attachments or {})
     return _GAP.sub(lambda gap: _formula(formulas[int(gap[1])]), str(soup))
+
+
+def _lay_out_steps(table: Any) -> None:
+    """Leave two cells in a row, so that a reason and its tick can drop below a long formula."""
+    table["class"] = "steps"
+    table.thead.decompose()
+    for row in table("tr"):
+        _, mark, reason = row("td")
+        reason.insert(0, f"{mark.extract().get_text()} ")
+        del reason["style"]
 
 
 def _formula(match: re.Match[str]) -> str:

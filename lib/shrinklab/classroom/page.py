@@ -26,6 +26,7 @@ class Page:
     title: Markup
     summary: Markup
     download: str = ""  # the name of the notebook's copy beside the page
+    digest: str = ""  # of that copy, if an export wrote it and so may replace it
 
     @property
     def name(self) -> str:

@@ -2,7 +2,6 @@
 
 import webbrowser
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from threading import Thread
@@ -16,34 +15,28 @@ from voila.app import Voila
 from . import render
 from .lab import WIDGET_VIEW
 
+UNSEEN = {"skip", "notes"}
 # Voilà's front end replaces this element with the widget that it describes.
 WIDGET = Markup(
     '<div class="widget"><script type="application/vnd.voila.cell-output+json">{}</script></div>'
 )
 
-
-@dataclass
-class Slide:
-    """The cells of one slide, each with whether it waits for a click, and the speaker's notes."""
-
-    cells: list[tuple[Markup, bool]] = field(default_factory=list)
-    notes: list[Markup] = field(default_factory=list)
+Slide = list[tuple[Markup, bool]]  # each cell's HTML, and whether it waits for a click
 
 
 def slides(notebook: Any, folder: Path) -> list[Slide]:
     """Group the cells of a notebook that has been run, by their slideshow metadata."""
-    deck = [Slide()]
+    deck: list[Slide] = [[]]
     for cell, kind in zip(notebook.cells, _slide_types(notebook), strict=True):
-        if any(output.output_type == "error" for output in cell.get("outputs", [])):
-            kind = "slide"  # even if skipped, since it explains whatever fails after it
-        if kind == "notes":
-            deck[-1].notes.append(_shown(cell, folder))
-        elif kind != "skip":
-            if kind in ("slide", "subslide"):
-                deck.append(Slide())
-            if shown := _shown(cell, folder):
-                deck[-1].cells.append((shown, kind == "fragment" and bool(deck[-1].cells)))
-    return [slide for slide in deck if slide.cells]
+        # A failure shows even if skipped, since it explains whatever is missing after it.
+        failed = any(output.output_type == "error" for output in cell.get("outputs", []))
+        if kind in UNSEEN and not failed:
+            continue
+        if failed or kind in ("slide", "subslide"):
+            deck.append([])
+        if shown := _shown(cell, folder):
+            deck[-1].append((shown, kind == "fragment" and bool(deck[-1])))
+    return [slide for slide in deck if slide]
 
 
 def _slide_types(notebook: Any) -> list[str | None]:
@@ -72,6 +65,9 @@ def _shown(cell: Any, folder: Path) -> Markup:
 class Presenter(Voila):
     """Voilà, with this package's template and the files that it links to."""
 
+    template_paths: list[str]
+    static_paths: list[str]
+
     def setup_template_dirs(self) -> None:
         super().setup_template_dirs()
         self.template_paths = [str(render.WEB), *self.template_paths]
@@ -90,7 +86,7 @@ class Presenter(Voila):
 def start(path: Path, options: Sequence[str] = ()) -> None:
     """Serve the slides on loopback, with a token. `options` are Voilà's own."""
     path = path.resolve()
-    if set(_slide_types(render.read(path))) <= {"skip", "notes"}:
+    if set(_slide_types(render.read(path))) <= UNSEEN:
         raise ValueError(f"{path.name} has no slides: it is empty, or every cell is skipped.")
     config = Config()
     config.Voila.ip = "127.0.0.1"

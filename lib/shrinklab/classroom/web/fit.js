@@ -3,6 +3,7 @@
 const SIZES = [1, 0.9, 0.8]; // of the text, in rem, before a slide is split
 const LAST_RESORT = [0.72, 0.64, 0.56]; // for a single block; past these, the slide scrolls
 const HEADING = "h1, h2, h3, h4, h5, h6";
+const ALIGNED_ROW = ".display mjx-math > mjx-mtable > mjx-table > mjx-itable > mjx-mtr";
 
 // Replaces each cell by its blocks, with a block for each item of a list, and numbers the clicks.
 function flatten(slide) {
@@ -31,34 +32,58 @@ function items(block) {
   });
 }
 
-const steps = (block) => [...block.querySelectorAll("mjx-math > mjx-mtable > mjx-table > mjx-itable > mjx-mtr")];
+const steps = (block) => [...block.querySelectorAll(block.matches(".steps") ? "tr" : ALIGNED_ROW)];
 
 const fits = (slide) => slide.scrollHeight <= slide.clientHeight + 1;
 
+// Tries each size of text in turn, and returns whether one fits.
 function shrink(slide, sizes) {
-  return sizes.some((size) => ((slide.style.fontSize = `${size}rem`), narrow(slide), fits(slide)));
+  return sizes.some((size) => {
+    slide.style.fontSize = `${size}rem`;
+    slide.querySelectorAll(".tex.display, table:not(.steps), .steps td:first-child").forEach(narrow);
+    return fits(slide);
+  });
 }
 
-// Shrinks each formula or table that is wider than the slide.
-function narrow(slide) {
-  for (const wide of slide.querySelectorAll(".tex.display, table")) {
-    wide.style.fontSize = "";
-    const room = wide.parentElement === slide ? slide.clientWidth - 2 * parseFloat(getComputedStyle(slide).paddingLeft) : wide.parentElement.clientWidth;
-    const width = (wide.querySelector(":scope > mjx-container > mjx-math") ?? wide).offsetWidth;
-    if (width > room) wide.style.fontSize = `${Math.floor((99 * room) / width)}%`;
+// Shrinks a formula or a table that is wider than the room it has.
+function narrow(wide) {
+  wide.style.fontSize = "";
+  const { paddingLeft, paddingRight } = getComputedStyle(wide.parentElement);
+  const room = wide.parentElement.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
+  const width = Math.max(wide.scrollWidth, wide.querySelector("mjx-math")?.offsetWidth ?? 0);
+  if (width > room + 1) wide.style.fontSize = `${Math.floor((99 * room) / width)}%`;
+}
+
+// Takes rows off the end of a table until the slide fits, and returns them as a second table.
+function splitTable(slide, table) {
+  const rest = table.cloneNode();
+  if (table.tHead) rest.append(table.tHead.cloneNode(true));
+  const [from, to] = [table.tBodies[0], rest.createTBody()];
+  while (!fits(slide) && from.rows.length > 2) to.prepend(from.lastElementChild);
+  if (!to.rows.length) return [];
+  if (table.matches(".steps")) {
+    to.prepend(from.lastElementChild.cloneNode(true)); // the line that the next follows from
+    rest.dataset.click = to.rows[0].dataset.click;
   }
+  return [rest];
 }
 
 // Moves `blocks` to a new slide after this one, under the same heading.
 function carry(slide, blocks) {
   const next = document.createElement("section");
   const heading = slide.querySelector(`:scope > :is(${HEADING})`);
-  if (heading && !blocks.some((block) => block === blocks[0] && block.matches(`${HEADING}, .widget`))) {
+  if (heading && !blocks[0].matches(`${HEADING}, .widget`)) {
     const again = next.appendChild(document.createElement("h2"));
     again.innerHTML = heading.innerHTML;
   }
-  next.append(...blocks, ...[...slide.querySelectorAll(".notes")].map((note) => note.cloneNode(true)));
+  next.append(...blocks);
   slide.after(next);
+}
+
+// Whether a block introduces the next, so that they are best on one slide.
+function leadsTo(block, next) {
+  const shown = (part) => part.matches("table, :has(> .display:only-child)");
+  return block.matches(HEADING) || (block.matches("p") && !shown(block) && shown(next));
 }
 
 function fit(slide) {
@@ -73,11 +98,12 @@ function fit(slide) {
   if (shrink(slide, SIZES)) return;
   shrink(slide, SIZES.slice(1, 2));
   const rest = [];
-  const leadsOn = (block) => block.matches(HEADING) || /:\s*$/.test(block.textContent);
-  while (blocks.length > first + 1 && (!fits(slide) || (rest.length && leadsOn(blocks.at(-1))))) {
+  while (blocks.length > first + 1 && (!fits(slide) || (rest.length && leadsTo(blocks.at(-1), rest[0])))) {
     rest.unshift(blocks.pop());
     rest[0].remove();
   }
+  const last = blocks.at(-1);
+  if (last.tBodies?.length && !shrink(slide, SIZES)) rest.unshift(...splitTable(slide, last));
   if (rest.length) carry(slide, rest);
   shrink(slide, [...SIZES, ...LAST_RESORT]);
 }

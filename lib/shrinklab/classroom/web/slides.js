@@ -1,4 +1,4 @@
-// Fits the slides to the screen, then starts reveal.js and Voilà's widgets.
+// Fits the slides to the screen, then starts reveal.js.
 import { fitSlides } from "./fit.js";
 
 const deck = document.querySelector(".reveal");
@@ -7,12 +7,6 @@ const CONTROL_KEYS = /^(Arrow.*|Home|End)$/;
 
 // Voilà's build of reveal.js has no global, so it is reached by its postMessage interface.
 const reveal = (method, ...args) => postMessage(JSON.stringify({ method, args }), location.origin);
-
-function load(name) {
-  const script = document.head.appendChild(document.createElement("script"));
-  script.src = new URL(name, import.meta.url);
-  return new Promise((resolve) => (script.onload = resolve));
-}
 
 // A browser goes full screen only on a key or a click, so the first turn of a slide does it.
 let wentFullScreen = false;
@@ -58,15 +52,21 @@ deck.addEventListener("ready", () => {
     slideNumber: "c/t",
     scrollActivationWidth: null,
   });
+  reveal("removeKeyBinding", 83); // S, a speaker view that would run the notebook twice more
   setTimeout(() => document.querySelector("#starting").remove());
 });
+
+// Following a link must not end the lecture, and other notebooks are not being served.
+for (const link of deck.querySelectorAll("a[href]")) {
+  if (link.origin === location.origin) link.replaceWith(...link.childNodes);
+  else link.target = "_blank";
+}
 
 await window.typeset;
 fitSlides(deck.querySelector(".slides"));
 for (const widget of deck.querySelectorAll(".widget")) widget.dataset.preventSwipe = "";
 // Voilà's build expects these, and calls on MathJax 2 at each turn.
 Object.assign(window, { reveal_transition: "none", reveal_width: "100%", reveal_height: "100%" });
-window.MathJax = { Hub: { getAllJax() {} } };
-await load("reveal.js");
-delete window.MathJax;
-await load("voila.js");
+MathJax.Hub = { getAllJax() {} };
+const script = document.head.appendChild(document.createElement("script"));
+script.src = new URL("reveal.js", import.meta.url);

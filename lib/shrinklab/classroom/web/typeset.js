@@ -14,7 +14,8 @@ window.typeset = new Promise((resolve) => {
           const display = formula.classList.contains("display");
           formula.replaceChildren(MathJax.tex2chtml(formula.textContent, { display }));
         }
-        document.head.append(MathJax.chtmlStylesheet());
+        // Under its usual id, this style sheet would be replaced by that of Voilà's MathJax.
+        document.head.appendChild(MathJax.chtmlStylesheet()).removeAttribute("id");
         document.body.offsetHeight; // lays the page out, which starts the fonts loading
         await document.fonts.ready;
         document.documentElement.dataset.typeset = "";
