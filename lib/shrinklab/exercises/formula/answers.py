@@ -8,12 +8,17 @@ from .evaluation import Formula
 from .names import Lexicon, Name
 from .reading import dialect_of, parse, tokens_of
 from .spelling import respell
-from .tokens import Token
+from .tokens import Token, scan
 from .tree import MAX_DEPTH, MAX_LENGTH, Node, Unreadable
 
 _WHERE = re.compile(r"[,;]?\s*(?:\\q?quad\s*)?(?:\\text\{\s*)?\(?\b(?:where|with)\b(?!\()\s*\}?")
 _ASSIGNMENT = re.compile(r"\s*(\\?[^\W\d][\w.]*)\s*(?:<-|:?=(?!=))(.+)", re.DOTALL)
-_ARROW = re.compile(r"^(\s*[\w.]+\s*)<-")
+_ARROW = re.compile(r"(?:^|(?<=[;\n]))\s*([\w.]+)(?:\(\w*\))?\s*<-(\s?)")
+_REMARK = re.compile(
+    r"(?<=\S)[\s,;]+(?:\\q?quad\s*)?(?:\\text\{\s*)?\(?(?:since|because|as|assuming)\s[^=]*$"
+)
+_SEPARATORS = ("_COMMA", "_ROW", "_AND", "_OR", "NEWLINE", "_THEN", "_ELSE")
+_PROSE = re.compile(r"(?:\b[A-Za-z]{2,},? +){2}[A-Za-z]{2,}")
 
 
 class Answer:
@@ -25,8 +30,13 @@ class Answer:
         self.text, self.lexicon, self.hidden = text, lexicon, hidden
         self.dialect = dialect_of(text)
         self.own: list[tuple[str, str]] = []
-        body = self._without_definitions(_ARROW.sub(r"\1 =", text))
+        body = self._without_definitions(_REMARK.sub("", _ARROW.sub(self._assignment, text)))
         self.sides = _sides(tokens_of(body, self.lexicon))
+
+    def _assignment(self, match: re.Match[str]) -> str:
+        """Read R's arrow as =, except in z<-1."""
+        compares = match[1] in self.lexicon.ranks and not match[2] and re.search("[>≥]", self.text)
+        return match[0] if compares else match[0].replace("<-", "= ")
 
     def _without_definitions(self, text: str) -> str:
         """Take out `where G = X'X` after the formula, and lines such as `G = X.T @ X` before it."""
@@ -86,10 +96,14 @@ class Answer:
                     raise Unreadable(message, side[0].place, "echo")
             except Unreadable as error:
                 if last and not (trees and len({token.place for token in side}) <= 2):
+                    if error.kind in ("unknown-symbol", "syntax") and self._is_prose():
+                        raise Unreadable(
+                            "This reads as words, and a formula is needed.", 0, "prose"
+                        ) from None
                     raise
                 if error.kind == "limit":
                     raise
-                if not last:
+                if not at and not last:
                     _check_label(side)
                 continue
             if last or not _is_label(tree):
@@ -99,6 +113,12 @@ class Answer:
         return [
             Formula(tree, dialect, dialect == "numpy" and self._has_columns(tree)) for tree in trees
         ]
+
+    def _is_prose(self) -> bool:
+        unknown = {
+            token.place for token in scan(self.text, self.lexicon) if token.type == "UNKNOWN"
+        }
+        return len(unknown) > 1 and bool(_PROSE.search(self.text))
 
     def _has_columns(self, tree: Node) -> bool:
         """Say whether numpy code transposes a named vector, and so takes it to be a column."""
@@ -127,7 +147,11 @@ def _is_label(tree: Node) -> bool:
     """Say whether the tree is only a name, perhaps with an index or an argument: b, b_j, b(z)."""
     if tree.op == "mul" and tree.args[1].op in ("group", "list"):
         return _is_label(tree.args[0]) and all(arg.op == "name" for arg in tree.args[1].args)
-    return tree.op == "name" or (tree.op == "entry" and _is_label(tree.args[0]))
+    if tree.op in ("entry", "transpose", "group"):
+        return _is_label(tree.args[0])
+    return tree.op in ("name", "index", "e", "unit") or any(
+        node.op == "moment" for node in tree.walk()
+    )
 
 
 def _check_label(side: list[Token]) -> None:
@@ -143,26 +167,33 @@ def _check_label(side: list[Token]) -> None:
 
 def _sides(tokens: list[Token]) -> list[list[Token]]:
     """Split at each outermost =. In a list or a set of cases, drop every item's own label."""
+    while tokens and tokens[0].type == "NEWLINE":
+        tokens = tokens[1:]
+    # A line break before or after an = does not end an item.
+    tokens = [
+        token
+        for at, token in enumerate(tokens)
+        if token.type not in ("NEWLINE", "_ROW")
+        or not any(near.type in ("EQUALS", "AMPERSAND") for near in tokens[max(at - 1, 0) : at + 2])
+    ]
     items: list[list[list[Token]]] = [[[]]]
     separators: list[Token] = []
     in_condition = False
     for token in tokens:
-        if token.type in ("_COMMA", "_ROW", "_AND", "_OR", "NEWLINE", "_THEN", "_ELSE") or (
-            token.type == "COLON" and in_condition
-        ):
-            if not (token.type in ("_AND", "_OR") and in_condition):
-                in_condition = False
+        kind, side = token.type, items[-1][-1]
+        if kind in _SEPARATORS or (kind == "COLON" and in_condition):
+            in_condition = in_condition and kind in ("_AND", "_OR")
             items.append([[]])
             separators.append(token)
-        elif token.type in ("EQUALS", "COLON") and not in_condition and len(items[-1]) < 20:
-            if token.type == "COLON" and len(items) > 1:
-                items[-1][-1].append(token)
-            else:
-                items[-1].append([])
+        elif not in_condition and (
+            kind == "EQUALS" or (kind == "COLON" and side and len(items) == 1)
+        ):
+            if side and side[-1].type == "AMPERSAND":
+                side.pop()
+            items[-1].append([])
         else:
-            in_condition = in_condition or token.type == "_IF"
-            if token.type != "AMPERSAND" or in_condition:
-                items[-1][-1].append(token)
+            in_condition = in_condition or kind in ("_IF", "COMPARE")
+            side.append(token)
     if len(items) == 1:
         return items[0]
     if len(items[0]) == 1 and len(items[1]) > 1 and any(t.type == "UNKNOWN" for t in items[0][0]):

@@ -7,26 +7,14 @@ from typing import Any
 import numpy as np
 
 from .evaluation import Budget, Formula
-from .functions import Value
+from .functions import KINKED, PICKING, Value
 from .scope import Point, Scope
 from .tree import Node, Undefined, Unreadable, number
 
 TOLERANCE = 1e-10
 DERIVATIVE_TOLERANCE = 1e-6
 _GRID = [0.0, 1e-9, 1e-3, 0.1, 0.7, 3.0, 20.0, 500.0, 1e6]
-_BRANCHING = {
-    "abs",
-    "sign",
-    "positive",
-    "negative",
-    "dagger",
-    "heaviside",
-    "copysign",
-    "max",
-    "min",
-    "clip",
-    "sqrt",
-}
+_BRANCHING = KINKED | PICKING | {"sqrt"}
 
 
 def close(a: Value, b: Value, tolerance: float = TOLERANCE, floor: float = 0.0) -> bool:
@@ -75,20 +63,17 @@ class Comparison:
             return False
         # Rounding error may be all that is left of a zero, or of a near cancellation.
         a, b = (side.at(point, self.budget, snap=True) for side in (self.left, self.right))
-        return self.related(a, b) or (
-            a.shape == b.shape
-            and np.abs(b).max() > 1e-6
-            and self.related(a, b, self.tolerance / 100)
-        )
+        nearly_zero = a.shape != b.shape or np.abs(b).max() < 1e-6
+        return self.related(a, b, 0.0 if nearly_zero else self.tolerance / 100)
 
     def holds(self) -> bool:
         with np.errstate(all="ignore"):
             tested = 0
             for point in self.scope.points(self.left, self.right):
                 verdict = self.holds_at(point)
-                if verdict is False:
+                if verdict is not None and not verdict:
                     return False
-                tested += verdict is True
+                tested += bool(verdict)
             return tested > 0 and self.holds_on_branches()
 
     def holds_on_branches(self) -> bool:

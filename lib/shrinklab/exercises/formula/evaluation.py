@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import calculus
-from .functions import FUNCTIONS, Value, column, inverse, square
+from .functions import FUNCTIONS, KINKED, PICKING, Value, column, inverse, square
 from .tree import MAX_EXPONENT, MAX_SIDE, MAX_STEPS, Node, Undefined, Unreadable
 from .typesetting import plain
 
@@ -19,7 +19,6 @@ _COMPARE = {
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
     **{"==": operator.eq, "!=": operator.ne},
 }
-_KINKED = {"abs", "sign", "positive", "negative", "dagger", "heaviside", "copysign"}
 _CONSTANTS = {
     "e": np.float64(np.e),
     "pi": np.float64(np.pi),
@@ -57,15 +56,15 @@ class Formula:
         fallback = None
         furthest: tuple[int, Undefined] | None = None
         for _ in range(_MAX_TRIES):
-            evaluator, before = Evaluator(self, point, budget), budget.left
+            evaluator = Evaluator(self, point, budget)
             try:
                 value = evaluator.whole()
                 if shape is None or np.shape(value) == shape:
                     return value
                 fallback = fallback or (dict(self.choices), value)
             except Undefined as error:
-                if furthest is None or before - budget.left > furthest[0]:
-                    furthest = before - budget.left, error
+                if furthest is None or evaluator.done > furthest[0]:
+                    furthest = evaluator.done, error
             # Move on, like an odometer, from the last choice that this attempt relied on.
             open_choices = list(evaluator.chosen.items())
             while open_choices and self.choices[open_choices[-1][0]] + 1 >= open_choices[-1][1]:
@@ -110,12 +109,12 @@ class Evaluator:
         self.snap, self.switches = snap, switches
         self.flat = formula.dialect != "maths" and not formula.columns
         self.chosen: dict[Node, int] = {}
-        self.upper: bool | None = None
+        self.upper = True
+        self.done = 0
         self.met_both_signs = self.summing = False
 
     def whole(self) -> Value:
         top = self.formula.tree.bare()
-        self.upper = True
         with np.errstate(all="ignore"):
             value = self.value(top)
             if self.met_both_signs:
@@ -141,6 +140,7 @@ class Evaluator:
             raise
         except (ValueError, TypeError, IndexError, AttributeError, OverflowError):
             raise Undefined(f"The parts of {plain(node)} do not fit together.") from None
+        self.done += 1
         if type(result) is np.float64 or result is None:
             return result
         result = np.asarray(result, dtype=float)
@@ -348,7 +348,7 @@ class Evaluator:
             return np.delete(np.arange(side), self.position(index.args[0], side))
         at = int(self.value(index))
         if not 1 <= at <= side:
-            raise Undefined(f"The index {plain(index)} is out of range: entries count from 1.")
+            raise Unreadable(f"The index {plain(index)} is out of range: entries count from 1.")
         return at - 1
 
     def _entry(self, node: Node, base: Node, *indices: Node) -> Value:
@@ -472,9 +472,9 @@ class Evaluator:
         return result
 
     def note_kinks(self, node: Node, values: list[Value]) -> None:
-        if node.text in _KINKED:
+        if node.text in KINKED:
             self.switch(node, values[-1 if node.text == "copysign" else 0])
-        elif node.text in ("max", "min", "clip"):
+        elif node.text in PICKING:
             numbers = np.hstack([np.ravel(value) for value in values if value is not None])[:4]
             for i, a in enumerate(numbers):
                 for j, b in enumerate(numbers[:i]):

@@ -103,11 +103,11 @@ def _clip(
     return np.clip(x, a_min if min is None else min, a_max if max is None else max)
 
 
-def _special(name: str) -> Callable[[Value], Value]:
+def _special(name: str, *first: int) -> Callable[[Value], Value]:
     def function(x: Value) -> Value:
         import scipy.special  # slow to load, and seldom needed
 
-        return getattr(scipy.special, name)(x)
+        return getattr(scipy.special, name)(*first, x)
 
     return function
 
@@ -122,8 +122,8 @@ def _two(function: Any) -> Callable[[Value, Value], Value]:
 
 # The first spelling in each key is the one that trees use.
 _TABLE: dict[str, Callable[..., Value]] = {
-    "exp": _one(np.exp),
-    "log ln Log": lambda x, base=math.e: np.log(x) / np.log(base),
+    "exp Exp": _one(np.exp),
+    "log ln Log Ln": lambda x, base=math.e: np.log(x) / np.log(base),
     "log2": _one(np.log2),
     "log10": _one(np.log10),
     "log1p": _one(np.log1p),
@@ -133,7 +133,7 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "logsumexp": lambda x, *more: np.logaddexp.reduce(np.hstack([np.ravel(x), *more])),
     "sigmoid expit plogis logistic": lambda x: 1 / (1 + np.exp(-x)),
     "logit qlogis": lambda x: np.log(x / (1 - x)),
-    "sqrt": _one(np.sqrt),
+    "sqrt Sqrt": _one(np.sqrt),
     "square": _one(np.square),
     "power pow": _two(np.power),
     "sin": _one(np.sin),
@@ -144,6 +144,7 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "Gamma gamma": _special("gamma"),
     "lgamma gammaln": _special("gammaln"),
     "digamma psi": _special("digamma"),
+    "trigamma": _special("polygamma", 1),
     "factorial": lambda x: _special("gamma")(x + 1),
     "abs Abs fabs absolute": _one(np.abs),
     "sign sgn Sign Sgn signum": _one(np.sign),
@@ -153,6 +154,9 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "dagger": lambda x: _pinv(x) if min(column(x).shape) > 1 else np.maximum(x, 0),
     "max Max maximum pmax fmax": _extreme(np.maximum),
     "min Min minimum pmin fmin": _extreme(np.minimum),
+    "amax": _one(np.max),
+    "amin": _one(np.min),
+    "median": lambda x, *more: np.median(np.hstack([np.ravel(x), *more])),
     "clip clamp": _clip,
     "indicator ind Ind": lambda x: 1.0 * (x != 0),
     "heaviside": lambda x, y=0.5: np.heaviside(x, y),
@@ -213,13 +217,8 @@ _TABLE: dict[str, Callable[..., Value]] = {
 }
 
 
-def _trigamma(x: Value) -> Value:
-    import scipy.special
-
-    return scipy.special.polygamma(1, x)
-
-
-_TABLE["trigamma"] = _trigamma
+KINKED = {"abs", "sign", "positive", "negative", "dagger", "heaviside", "copysign"}
+PICKING = {"max", "min", "amax", "amin", "median", "clip"}
 FUNCTIONS = {key.split()[0]: function for key, function in _TABLE.items()}
 SPELLINGS = {word: key.split()[0] for key in _TABLE for word in key.split()} | {
     **{"c": "c", "E": "E", "Var": "Var", "var": "Var", "Cov": "Cov", "cov": "Cov"},
@@ -230,6 +229,8 @@ _signature = cache(inspect.signature)
 def check_call(name: str, args: Sequence[Node]) -> None:
     """Refuse a call whose arguments are not those that the function takes."""
     keywords = {arg.text: arg for arg in args if arg.op == "keyword"}
+    if name in ("amax", "amin") and len(args) > 1:
+        raise Unreadable(f"np.{name[1:]} takes one array. For two numbers use np.{name[1:]}imum.")
     try:
         _signature(FUNCTIONS[name]).bind(*[a for a in args if a.op != "keyword"], **keywords)
     except (TypeError, KeyError):

@@ -18,6 +18,12 @@ from .tree import MAX_STEPS, Undefined, Unreadable
 from .typesetting import latex
 
 _STEPS_ON_DATA = 5_000_000
+# Another meaning that the text may have, with the verdict to give if only that one is right.
+_MENDS = [
+    (r"\+-", "±", "correct", "Correct."),
+    (r"\)\s?[-−]1(?![\d.])", ")^-1 ", "unreadable", "Is -1 meant as a power? Write it as ^-1."),
+    (r"\)\s?\+(?=\s*(?:sgn|sign|\\))", ")_+", "unreadable", "Write a positive part as (x)_+."),
+]
 
 
 @dataclass(frozen=True)
@@ -152,6 +158,7 @@ class _Judge:
     def verdict(self) -> Judgement:
         *earlier, formula = self.answer.formulas()
         self.refuse_unfinished(formula)
+        self.refuse_unclear(formula)
         links = [self.is_right(side) for side in earlier]
         right = self.is_right(formula)
         fault, shown = self.fault, latex(formula.tree, formula.entrywise)
@@ -188,6 +195,17 @@ class _Judge:
             message = "Work out the derivative, expectation or eigenvalues, and give the result."
             raise Unreadable(message, None, "echo")
 
+    def refuse_unclear(self, formula: Formula) -> None:
+        tree = formula.tree.bare()
+        if loose := tree.free_indices() - self.key.tree.free_indices():
+            raise Unreadable(f"“{min(loose)}” is not a symbol here.", None, "unknown-symbol")
+        if tree.op == "list" and tree.text != "[" and 1 not in self.wanted.shape:
+            if not tree.text or any(node.op == "compare" for node in tree.walk()):
+                message = "One formula is needed, and this is a list. Write cases as: a if z > 0, b otherwise."
+                raise Unreadable(message)
+        if tree.op == "compare" and self.key.tree.op != "compare":
+            raise Unreadable("This is a comparison, and a formula is needed.")
+
     def other_readings(self, formula: Formula) -> Iterator[tuple[Formula, str, str | None, str]]:
         """Yield what else the text might mean, with the verdict to give if that is right."""
         answer, text = self.answer, self.answer.text
@@ -200,26 +218,7 @@ class _Judge:
             )
             yield Formula(formula.tree, "numpy"), "unreadable", None, message
         if formula.dialect != "maths":
-            product, inverse = (
-                ("@", "np.linalg.inv") if formula.dialect == "numpy" else ("%*%", "solve")
-            )
-            if formula.entrywise or self.answer.text.count("*") > 0:
-                maths = answer.formulas("maths")[-1]
-                powers = any(node.op == "pow" for node in formula.entrywise)
-                message = (
-                    f"In {formula.dialect}, * and powers work entry by entry. The matrix product "
-                    f"is {product} and the inverse is {inverse}()."
-                )
-                mixed = (
-                    any(node.op == "mul" and not node.text for node in formula.tree.walk())
-                    or "'" in text
-                )
-                yield (
-                    maths,
-                    "unreadable" if mixed else "wrong",
-                    "elementwise-" + ("power" if powers else "product"),
-                    message,
-                )
+            yield answer.formulas("maths")[-1], *self.entrywise_verdict(formula)
         elif re.search(r"\b(?:eye|identity|ones)\(", text):
             yield answer.formulas("numpy")[-1], "correct", None, "Correct."
         if formula.dialect == "maths" and any(node.op == "div" for node in formula.tree.walk()):
@@ -227,10 +226,27 @@ class _Judge:
                 "Dividing by a matrix could mean an inverse on either side. Write it with ^-1."
             )
             yield Formula(formula.tree, divides_by_matrices=True), "unreadable", None, message
-        if (mended := re.sub(r"\)\s?[-−]1(?![\d.])", ")^-1 ", text)) != text:
-            with suppress(Unreadable):
-                other = Answer(mended, self.scope.lexicon).formulas()[-1]
-                yield other, "unreadable", None, "Is -1 meant as a power? Write it as ^-1."
+        for pattern, new, status, message in _MENDS:
+            if (mended := re.sub(pattern, new, text)) != text:
+                with suppress(Unreadable):
+                    other = Answer(mended, self.scope.lexicon, answer.hidden).formulas()[-1]
+                    yield other, status, None, message
+
+    def entrywise_verdict(self, formula: Formula) -> tuple[str, str | None, str]:
+        """Give the verdict on code that would be right if it were read as mathematics."""
+        text, nodes = self.answer.text, list(formula.tree.walk())
+        mixed = any(node.op == "mul" and not node.text for node in nodes) or "'" in text
+        if (mixed or "inv(" in text) and not re.search(r"@|%|\bnp\.|\.dot", text):
+            return "correct", None, "Correct."
+        product, inverse = (
+            ("@", "np.linalg.inv") if formula.dialect == "numpy" else ("%*%", "solve")
+        )
+        message = (
+            f"In {formula.dialect}, * and powers work entry by entry. The matrix product is "
+            f"{product} and the inverse is {inverse}()."
+        )
+        kind = "power" if any(node.op == "pow" for node in formula.entrywise) else "product"
+        return "unreadable" if mixed else "wrong", f"elementwise-{kind}", message
 
     def matching_slip(self, formula: Formula, conforms: bool) -> str | None:
         for name, texts in self.slips.items():

@@ -25,6 +25,7 @@ _SYNONYMS = {
     "epsilon": ["eps"],
     "sigma": ["sig"],
 }
+_EITHER_CASE = {"X", "Y", "y", "z", "n", "beta", "eta", "lambda", "rho", "tau"}
 _ACCENTS = {"bar": "(?:[bB]ar|mean|avg)", "hat": "[hH]at", "tilde": "tilde"}
 
 
@@ -53,7 +54,7 @@ class Name(NamedTuple):
             )
         if self.below:
             below = self.below + (r"(?!\d)" if self.below.isdigit() else "")
-            joined = "|[.]?" + below if self.below.isdigit() or len(self.below) > 1 else ""
+            joined = "|[. ]?" + below if self.below.isdigit() or len(self.below) > 1 else ""
             text += rf"(?:\s*_\s*(?:{below}|[{{(]\s*{below}\s*[}})]){joined})"
         if self.above:
             label = self.above.strip("()")
@@ -89,10 +90,10 @@ class Lexicon:
         self.sizes: list[str] = []
         self.indices = {letter for letter in "ijklm" if letter not in ranks}
         meanings = {name: name for name in ranks} | self.aliases
-        for one, other in ("yY", "Yy"):
-            for name in ranks:
-                if Name.of(name).base == one:
-                    meanings.setdefault(other + name[1:], name)
+        for name in ranks:
+            base, accent = Name.of(name)[:2]
+            if name.startswith(base) and (base in _EITHER_CASE or accent == "bar"):
+                meanings.setdefault(name[0].swapcase() + name[1:], name)
         self._patterns = [
             (re.compile(Name.of(spelling).pattern()), name) for spelling, name in meanings.items()
         ]

@@ -19,12 +19,12 @@ _MESSAGES = {
     "inverted": "This is the inverse of what is asked for.",
     "missing-inverse": "An inverse is missing.",
     "extra-inverse": "Something is inverted that should not be.",
-    "missing-transpose": "Is a transpose missing?",
     "extra-transpose": "Is there a transpose too many?",
+    "missing-transpose": "Is a transpose missing?",
+    "number-added-to-matrix": "A number is added to every entry of a matrix, not only its diagonal.",
     "wrong-order": "Check the order of the factors and their transposes: matrices do not commute.",
     "multiplied-for-divided": "Check what multiplies and what divides.",
     "wrong-power": "Check the powers.",
-    "wrong-number": "One of the numbers is wrong.",
     "wrong-symbol": "One symbol stands where another belongs.",
     "swapped-symbols": "Two symbols have changed places.",
     "wrong-size": "Check the sizes: one of them is not the size that is needed.",
@@ -32,6 +32,8 @@ _MESSAGES = {
     "extra-term": "There is a term too many.",
     "missing-factor": "A factor is missing.",
     "extra-factor": "There is a factor too many.",
+    "misplaced-factor": "A factor multiplies the wrong part of the formula.",
+    "wrong-number": "One of the numbers is wrong.",
     "missing-function": "A function that should be applied is missing.",
     "extra-function": "A function is applied that should not be.",
     "wrong-function": "One function stands where another belongs.",
@@ -60,7 +62,14 @@ def near_miss(answer: Formula, reference: Formula, scope: Scope) -> tuple[str, s
     """Return a name and a message for the mistake, if it is of a general kind."""
     search = _Search(answer, reference, scope)
     with np.errstate(all="ignore"):
-        for way in (search.by_value, search.by_repair, search.by_omission, search.by_symbols):
+        for way in (
+            search.by_region,
+            search.by_value,
+            search.by_repair,
+            search.by_omission,
+            search.by_symbols,
+            search.by_factor,
+        ):
             search.budget = Budget(_STEPS)
             with suppress(Undefined, Unreadable):
                 if name := way():
@@ -80,6 +89,11 @@ class _Search:
     def values(self, formula: Formula, count: int = 4) -> list[Value]:
         values = [formula.at(self.scope.point(seed), self.budget) for seed in range(count)]
         return [np.sort(v, axis=None) for v in values] if self.reference.is_set() else values
+
+    def by_region(self) -> str | None:
+        comparison = Comparison(self.answer, self.reference, self.scope, self.budget)
+        points = self.scope.points(self.answer, self.reference)
+        return "partly-right" if all(map(comparison.holds_at, points)) else None
 
     def by_value(self) -> str | None:
         pairs = list(zip(self.values(self.answer, 8), self.values(self.reference, 8), strict=True))
@@ -141,7 +155,39 @@ class _Search:
         for a, b in permutations(names[:6], 2):
             if a < b and ranks[a] == ranks[b]:
                 edits.append(("swapped-symbols", _renamed(tree, {a: b, b: a})))
+        for name in names:
+            if not ranks[name]:
+                edits.append(
+                    ("sign", _replaced(tree, name, Node("sign", Node("name", text=name), text="-")))
+                )
         return self.first_match(iter(edits), self.answer, self.reference)
+
+    def by_factor(self) -> str | None:
+        """Try one more symbol as a factor of each part, perhaps taken from somewhere else."""
+        names = sorted(self.reference.tree.names())
+
+        def insertions(node: Node) -> Edits:
+            for name in names if node.op not in ("mul", "group", "keyword") else []:
+                factor = Node("name", text=name)
+                yield "missing-factor", Node("mul", factor, node)
+                if self.scope.lexicon.ranks[name]:
+                    yield "missing-factor", Node("mul", Node("transpose", factor), node)
+                else:
+                    yield "missing-factor", Node("div", node, factor)
+
+        def removals(node: Node) -> Edits:
+            if node.op in ("mul", "div"):
+                yield "", node.args[0]
+                yield "", node.args[1]
+
+        tree = self.answer.tree
+        if len(list(tree.walk())) > 20:
+            return None
+        edits = list(_everywhere(tree, insertions))
+        for _, shorter in _everywhere(tree, removals):
+            if tree.names() >= set(names):
+                edits += [("misplaced-factor", new) for _, new in _everywhere(shorter, insertions)]
+        return self.first_match(iter(edits[:150]), self.answer, self.reference)
 
     def by_omission(self) -> str | None:
         """Try leaving each part out of the reference."""
@@ -175,7 +221,7 @@ class _Search:
             return False
         for seed in range(8):
             point = self.scope.point(seed)
-            moved = point.moved({name: point.values[name] * 0.9})
+            moved = point.moved({name: point.values[name] * point.values[name].clip(0.5, 0.9)})
             if not close(formula.at(point, self.budget), formula.at(moved, self.budget), 1e-8):
                 return True
         return False
@@ -187,6 +233,10 @@ def _renamed(tree: Node, names: dict[str, str]) -> Node:
             Node("name", text=names.get(node.text, node.text)) if node.op == "name" else node
         )
     )
+
+
+def _replaced(tree: Node, name: str, new: Node) -> Node:
+    return tree.rewritten(lambda node: new if (node.op, node.text) == ("name", name) else node)
 
 
 def _everywhere(tree: Node, edits: Callable[[Node], Edits]) -> Edits:
@@ -210,6 +260,12 @@ def _product(factors: list[Node] | tuple[Node, ...]) -> Node:
     return factors[0] if len(factors) == 1 else Node("mul", _product(factors[:-1]), factors[-1])
 
 
+def _inside(node: Node, change: Callable[[Node], Node]) -> Node:
+    """Change only the last term, within any function round it."""
+    last = node.args[-1]
+    return node.having(*node.args[:-1], _inside(last, change) if last.op == "add" else change(last))
+
+
 def _repairs(node: Node, arrays: bool) -> Edits:
     args = node.args
     if node.op == "add":
@@ -217,6 +273,12 @@ def _repairs(node: Node, arrays: bool) -> Edits:
         yield "sign", node.having(Node("sign", args[0], text="-"), args[1])
         for term, other in (args, args[::-1]):
             yield "extra-term", term
+            if node.text[0] == "." and arrays:
+                diagonal = Node("mul", other, Node("eye"))
+                yield (
+                    "number-added-to-matrix",
+                    node.having(*[diagonal if a is other else a for a in args]),
+                )
             for factor in (2, 0.5):
                 scaled = Node("mul", number(factor), other)
                 yield "factor", node.having(*[scaled if arg is other else arg for arg in args])
@@ -233,6 +295,8 @@ def _repairs(node: Node, arrays: bool) -> Edits:
         yield "multiplied-for-divided", Node("div", *args)
         yield "extra-factor", args[0]
         yield "extra-factor", args[1]
+        if (inner := args[0].bare()).op == "add":
+            yield "brackets", inner.having(inner.args[0], node.having(inner.args[1], args[1]))
         factors = _factors(node)
         if arrays and len(factors) < 5:
             for order in list(permutations(factors))[1:]:
@@ -244,6 +308,8 @@ def _repairs(node: Node, arrays: bool) -> Edits:
         yield "multiplied-for-divided", node.having(*args[::-1])
         yield "extra-factor", args[0]
     elif node.op == "pow":
+        if (inner := args[0].bare()).op in ("add", "call") and inner.args:
+            yield "brackets", _inside(inner, lambda last: node.having(last, args[1]))
         yield "extra-inverse" if args[1].bare().op == "sign" else "wrong-power", args[0]
         yield (
             "sign" if not arrays else "missing-inverse",

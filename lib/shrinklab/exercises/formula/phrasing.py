@@ -4,7 +4,7 @@ from .tokens import OPERAND_ENDS, Token
 from .tree import MAX_BRACKETS, Unreadable
 
 _PARTNERS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}"}
-_CLAUSE_ENDS = {"_COMMA", "_ROW", "_IF", "_THEN", "_ELSE", "_OTHERWISE", "_AND", "_OR", "EQUALS"}
+_CLAUSE_ENDS = {"_COMMA", "_ROW", "_IF", "_THEN", "_ELSE", "_OTHERWISE", "_AND", "_OR"}
 _STARTS = {"NUMBER", "NAME", "SPECIAL", "OPEN", "FUNCTION", "_FRAC", "BIG", "GROUP"}
 _ENDS = OPERAND_ENDS | {"GROUP"}
 
@@ -45,6 +45,13 @@ def phrase(level: list[Token], arrays: bool, bracket: str = "") -> list[Token]:
         level = _environment(level, bracket)
     if bracket not in ("|", "‖"):
         level = _bars(level)
+    for at, token in enumerate(level):
+        if token.type == "OVER":
+            parts = [
+                Token("GROUP", ("{", part), token.place) for part in (level[:at], level[at + 1 :])
+            ]
+            level = [_as("_FRAC", token), *parts]
+            break
     level = _words(_separators(level, bracket))
     level = _arguments(_indicators(level))
     if arrays:
@@ -128,9 +135,7 @@ def _separators(level: list[Token], bracket: str) -> list[Token]:
             if not bracket and ended and (starts or (following and following.type == "_IF")):
                 out.append(_as("_COMMA", token))
         elif kind == "BACKSLASH":
-            # A\(b) solves; a backslash before a space is LaTeX's space.
-            if ended and following and starts and following.place == token.place + 1:
-                out.append(_as("TIMES", token, "\\"))
+            continue  # LaTeX's space
         elif kind == "_ROW" and not (bracket == "[" or bracket.startswith("\\begin")):
             out.append(_as("_COMMA", token))
         elif kind == "ELIF":
@@ -171,7 +176,11 @@ def _words(level: list[Token]) -> list[Token]:
         elif kind == "COLON":
             if out and out[-1].type == "_ELSE":
                 continue
-            kind = "_THEN" if any(other.type == "_IF" for other in out) else "_IF"
+            clause = _clause(out[::-1])
+            kind = "_THEN" if _compares(clause) else "_IF"
+            start = len(out) - len(clause)
+            if kind == "_THEN" and (not start or out[start - 1].type == "_COMMA"):
+                out.insert(start, _as("_IF", token))  # z > 0: value
         elif kind == "_ELSE" and (not rest or rest[0].type == "_COMMA"):
             kind = "_OTHERWISE"
         if kind in ("_ELSE", "_OTHERWISE", "_THEN", "_COMMA"):
@@ -216,13 +225,17 @@ def _arguments(level: list[Token]) -> list[Token]:
                 (plain and (at == start or raised or token.value not in ("sqrt", "sign")))
                 or (at > start and kind in ("MARK", "SUBSCRIPT", "POWER"))
                 or (raised and kind in ("SIGN", "GROUP"))
-                or (at == start and kind == "SIGN")
+                or (at == start and (kind == "SIGN" or _is_barred(level[at])))
             ):
                 break
             at += 1
         if at > start:
             out.append(Token("GROUP", ("{", level[start:at]), token.place))
     return out
+
+
+def _is_barred(token: Token) -> bool:
+    return token.type == "GROUP" and token.value[0] in ("|", "‖")
 
 
 def _ones(level: list[Token]) -> list[Token]:

@@ -46,8 +46,7 @@ def parse(tokens: list[Token], lexicon: Lexicon, dialect: str, tight: bool = Fal
     if not flat:
         raise Unreadable("There is no formula here.", 0, "empty")
     unknown = [token for token in flat if token.type == "UNKNOWN"]
-    if len([token for token in unknown if token.value.isalpha() and len(token.value) > 1]) > 1:
-        raise Unreadable("This reads as words, and a formula is needed.", unknown[0].place, "prose")
+
     if unknown:
         message = f"“{_printable(unknown[0].value)}” is not a symbol or function here."
         raise Unreadable(message, unknown[0].place, "unknown-symbol")
@@ -121,7 +120,16 @@ class _Builder:
         return parse(nest(tokens), self.lexicon, self.dialect)
 
     def start(self, items: list[Node]) -> Node:
+        items = self.paired(items)
         return items[0] if len(items) == 1 else Node("list", *items, text="")
+
+    def paired(self, items: list[Node]) -> list[Node]:
+        """Read `a, z > 0, b, z < 0` as cases."""
+        is_condition = [item.bare().op in ("compare", "logic") for item in items]
+        if len(items) < 2 or any(is_condition[::2]) or not all(is_condition[1::2]):
+            return items
+        cases = map(self.case, items[::2], items[1::2])
+        return self.items(*cases, *items[len(items) // 2 * 2 :])
 
     def items(self, *items: Node) -> list[Node]:
         if len(items) > 1 and all(item.op == "cases" for item in items[:-1]):
@@ -254,7 +262,9 @@ class _Builder:
             ranks, name = self.lexicon.ranks, base.text
             if len(indices) == 2 and ranks.get(name) != 2 and ranks.get(name.upper()) == 2:
                 return Node("entry", Node("name", text=name.upper()), *indices, text="lower")
-            if not ranks.get(name) and name not in self.lexicon.functions:
+            if (not ranks.get(name) and name not in self.lexicon.functions) or (
+                f"{name}_0" in ranks and text.isdigit()
+            ):
                 message = f"“{name}_{_printable(text)}” is not a symbol here."
                 raise Unreadable(message, None, "unknown-symbol")
         return Node("entry", base, *indices)
@@ -288,7 +298,7 @@ class _Builder:
         if len(rows) > 1 or (bracket == "matrix" and len(rows[0]) > 1):
             matrix = Node("rows", *[Node("list", *row, text="[") for row in rows])
             return call("det", matrix) if bracket == "vmatrix" else matrix
-        items = rows[0]
+        items = self.paired(rows[0]) if "{" in bracket else rows[0]
         if len(items) == 1:
             hidden = bracket in ("{", "matrix") or items[0].op in ("cases", "rows")
             return Node("group", items[0], text="{" if hidden else bracket)

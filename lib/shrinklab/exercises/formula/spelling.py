@@ -94,7 +94,10 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[\u0302-\u0305¯]", lambda match: _ACCENTS[match[0]] + " "),
     (r"\\\\(?=[A-Za-z]{3})(?!.*\\end)", lambda _: "\\"),
     (r"\\\\(?:\[\d+\w\w\])?", "⏎"),
-    (r"\\(?:begin|end)\{(?:equation|align|aligned|displaymath|math)\*?\}|\$|\\[()\[\]]", " "),
+    (
+        r"\\(?:begin|end)\{(?:equation|align|aligned|displaymath|math)\*?\}|\$|\\[\[\])]|\\\((?=.*\\\))",
+        " ",
+    ),
     (r"\\right\s*\.", r"\\}"),
     (
         r"\\(?:left|right|middle|[bB]igg?[lrm]?|displaystyle|textstyle|limits|q?quad)(?![A-Za-z])"
@@ -116,8 +119,10 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(\\frac\s*\{[^{}]*\})\s*(\d)", r"\1{\2}"),
     (r"\+\s*/\s*-|\+-(?=\s)|\bplus or minus\b", "±"),
     (r"-/\+", "∓"),
+    (r"\bexp\s*\^", " e^"),
+    (r"\b(?:np|numpy)\.(max|min)\(", r" a\1("),
     (r"\b(?:(?:np|numpy|scipy|sp|math|la|LA|linalg|special|torch|jnp)\.(?=\w)|\w+::)+", " "),
-    (r"^\s*return\b|[\s.;,]+$", ""),
+    (r"^\s*return\b|\bfunction\s*\([\w, ]*\)|[\s.;,]+$", ""),
 ]
 _COMPILED = [(re.compile(pattern), new) for pattern, new in _RULES]
 

@@ -48,11 +48,12 @@ _LEXEMES = [
     ("SHAPE", r"\.shape\s*\[\s*[01]\s*\]|\.size\b"),
     ("POWER", r"\.?\^|\*\*"),
     ("MATMUL", r"%\*%|%o%"),
-    ("TIMES", r"\.\*|\./|[*/·@⊗]"),
-    ("EQUALS", r"<-(?=\s)|:=|=(?!=)"),
+    ("TIMES", r"\.\*|\./|[*/·@⊗.]"),
+    ("EQUALS", r":=|=(?!=)"),
     ("COMPARE", r"<=|>=|==|!=|<|>|∈"),
     ("SIGN", r"[-+±∓]"),
     ("_FRAC", r"\\frac"),
+    ("OVER", r"\\over\b"),
     ("BEGIN", r"\\begin\s*\{array\}\s*\{[lcr| ]*\}|\\begin\s*\{\w+\*?\}"),
     ("END", r"\\end\s*\{\w+\*?\}"),
     ("OPEN", r"[(\[{]|\\\{"),
@@ -108,12 +109,12 @@ _GRADIENT = re.compile(
 
 def scan(text: str, lexicon: Lexicon) -> list[Token]:
     """Return the tokens. What is not understood becomes UNKNOWN, as it may be only a label."""
-    return _Scanner(*respell(text), lexicon).run()
+    return _Scanner(*respell(text), lexicon, bool(re.search(r"\$|\\[A-Za-z]{2}", text))).run()
 
 
 class _Scanner:
-    def __init__(self, text: str, places: list[int], lexicon: Lexicon) -> None:
-        self.text, self.places, self.lexicon = text, places, lexicon
+    def __init__(self, text: str, places: list[int], lexicon: Lexicon, latex: bool = True) -> None:
+        self.text, self.places, self.lexicon, self.latex = text, places, lexicon, latex
         self.at = 0
         self.tokens: list[Token] = []
         self.arrays = lexicon.has_arrays() or bool(re.search(r"\[\s*\[|matrix|;.*\]", text))
@@ -155,6 +156,8 @@ class _Scanner:
             # In (1'1)^-11' the exponent is -1, and the second 1 is a vector.
             if re.search(r"\^\s*-$", self.text[: self.at]) and value == "11":
                 return self.emit(kind, "1", self.at + 1)
+        if kind == "BACKSLASH" and self.arrays and "{" not in self.text and not self.latex:
+            kind = "TIMES"  # MATLAB's A \ b
         if kind in _MARKS:
             kind, value = "MARK", _MARKS[kind]
         elif kind == "SHAPE":
@@ -259,7 +262,11 @@ class _Scanner:
             if not (called and function and function.end() >= match.end()):
                 return self.emit(*_WORDS[match[0]], match.end())
         special = _SPECIAL.match(text, at)
-        if function and function.end() > end and (called or len(function[0]) > 1 or function[0] == "E"):
+        if (
+            function
+            and function.end() > end
+            and (called or len(function[0]) > 1 or function[0] == "E")
+        ):
             joined = function[0] in "tT" and at and text[at - 1].isalpha() and self.arrays
             if not joined and (called or not special or special.end() < function.end()):
                 return self.function(function)

@@ -85,6 +85,10 @@ def _plain(node: Node) -> str:
         return parts[0] + "'" if node.op == "transpose" else (node.text or "-") + parts[0]
     if node.op == "entry":
         return f"{parts[0]}[{', '.join(parts[1:])}]"
+    if node.op in ("eye", "ones", "allones") and parts:
+        return f"{_plain(Node(node.op))}_{'×'.join(parts)}"
+    if node.op == "group" and not node.args[0].args:
+        return parts[0]
     if node.op in ("group", "list", "rows"):
         return f"({', '.join(parts)})"
     head = {"eye": "I", "ones": "1", "allones": "J", "all": ":"}.get(node.op, node.op)
