@@ -25,6 +25,8 @@ class _Region:
     def __init__(self, ax: Axes, method: str, reach: float) -> None:
         self.method, colour = method, COLOUR[method]
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1, xlabel="β₁", ylabel="β₂")
+        self.levels = (reach * np.array([0.1, 0.2])) ** 2
+        label(ax, -0.97 * reach, 0.93 * reach, "● least squares", OLS)
         ax.locator_params(nbins=5)
         ax.axhline(0, color=GREY, linewidth=0.6)
         ax.axvline(0, color=GREY, linewidth=0.6)
@@ -42,13 +44,13 @@ class _Region:
         excess = np.sum((y - X @ coef) ** 2)
         angles = ANGLES[method]
         self.region.set_xy(radius * np.column_stack([np.cos(angles), np.sin(angles)]))
-        self.inner.set_data(level_sets(X.T @ X, centre, excess * np.array([1, 4]) / 9, points=49))
-        self.touching.set_data(level_sets(X.T @ X, centre, excess, points=97))
+        self.inner.set_data(level_sets(X.T @ X, centre, self.levels, points=41))
+        self.touching.set_data(level_sets(X.T @ X, centre, excess, points=81))
         self.centre.set_data(centre[:, None])
         self.fit.set_data(coef[:, None])
-        shown = ", ".join(number(value, 3) if value else "0" for value in coef)
+        shown = ", ".join(number(value, 3) if abs(value) > 1e-12 else "0" for value in coef)
         # Parallel columns tie along a line, which touches the diamond along a whole edge.
-        many = abs(X[1, 1]) < 1e-9 and s > 0 and (method == "lasso" or lam == 0)
+        many = abs(X[:, 0] @ X[:, 1]) > 1 - 1e-9 and s > 0 and (method == "lasso" or lam == 0)
         self.title.set_text(
             f"{method.title()}: s = {s:.4g}, λ = {number(lam, 3)}\n"
             f"β = ({shown}){', one of many' * bool(many)}"
@@ -56,14 +58,14 @@ class _Region:
         return [self.region, self.inner, self.touching, self.centre, self.fit, self.title]
 
 
-def touching(X: Array, y: Array, radius: float = 0.25) -> Live:
+def touching(X: Array, y: Array, radius: float = 0.3) -> Live:
     """The constrained fits of y on two centred columns of length 1.
 
     RSS depends on the data only through ρ and the least squares point, up to a constant. Both
     start at the data's values, and both can be moved.
     """
     start = ols(X, y).coef
-    reach = np.ceil(15 * np.abs(start).max()) / 10
+    reach = np.ceil(17 * np.abs(start).max()) / 10
     fig, axes = subplots(1, 2, figsize=(8, 4.1))
     regions = [_Region(ax, method, reach) for ax, method in zip(axes, FIT, strict=True)]
 
@@ -76,7 +78,7 @@ def touching(X: Array, y: Array, radius: float = 0.25) -> Live:
         alt="Elliptical contours of RSS around the least squares point, with a disc on the left "
         "and a diamond on the right. The fit is where a contour first touches the region. On the "
         "diamond that is often a corner, where one coefficient is zero.",
-        radius=slider("radius", 0, reach, value=radius, steps=81),
+        radius=slider("radius", 0, reach, value=radius, steps=91),
         rho=slider("ρ", -1, 1, value=round(float(X[:, 0] @ X[:, 1]), 2), steps=41),
         centre=Point("Least squares", axes[1], *start),
     )
@@ -116,7 +118,7 @@ def exchange(X: Array, y: Array, share: float = 0.5) -> Live:
     return Live(
         fig,
         update,
-        alt="The bound s against λ, for ridge and the lasso. Both curves fall from s₀ at λ = 0, and "
+        alt="The bound s against λ, for ridge and the lasso. Both fall from s₀ at λ = 0, and "
         "every larger bound also has λ = 0. Ridge's curve never reaches zero. The lasso's is made "
         "of straight pieces, reaches zero and stays there.",
         share=slider("s / s₀", 0, 1.2, value=share, steps=61),

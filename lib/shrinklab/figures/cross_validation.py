@@ -12,12 +12,12 @@ from ..maths.inputs import Array, check_folds
 from ..maths.lasso_regression import lasso_path
 from ..maths.least_squares import ols
 from .parts import LASSO, heading, label, log_axis
+from .plane import segments
 
 
 def _strokes(x: Array, y: Array) -> Array:
     """Return the rows of x and y as one line, with a gap after each row."""
-    rows = np.array(np.broadcast_arrays(x, y), dtype=float)
-    return np.pad(rows, [(0, 0), (0, 0), (0, 1)], constant_values=np.nan).reshape(2, -1)
+    return segments(*np.transpose(np.broadcast_arrays(x, y), (2, 1, 0)))
 
 
 def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
@@ -42,7 +42,7 @@ def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
     (curves,) = each.plot([], [], color=GREY, linewidth=0.7, alpha=0.8)
     (average,) = each.plot([], [], color=LASSO, linewidth=2)
 
-    mean.set(ylim=(0, 3 * alone.mean.max()), ylabel="MSE")
+    mean.set(ylim=(0, 2 * alone.mean.max()), ylabel="MSE")
     for ax in (each, mean):
         log_axis(ax)
         ax.set(xlim=(lams[-1] / 1.2, lams[0] * 1.2), xlabel="λ")
@@ -58,7 +58,7 @@ def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
     key = label(mean, 0.04, 0.97, "", INK, va="top", transform=mean.transAxes, in_layout=False)
 
     def update(K: int, shuffle: int) -> list[Artist]:
-        if K < n:
+        if n > K:
             cv = cross_validate(X, y, "lasso", lams, K, shuffle, convention="glmnet")
         else:  # Every shuffle holds each row out alone.
             cv = alone
@@ -89,7 +89,7 @@ def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
         "scattered about their mean. Right: the mean with error bars, which dips and rises again, "
         "above the training error. Marks show the minimum and the one-standard-error choice.",
         K=slider("folds K", values=sorted({*range(2, 11), n // 2, n, K}), value=K),
-        shuffle=slider("shuffle", values=range(20), value=0),
+        shuffle=slider("shuffle", values=range(12), value=0),
     )
 
 
@@ -109,7 +109,7 @@ def screened_predictions(X: Array, y: Array, keep: int, leak: bool, K: int = 5) 
     return predictions
 
 
-def leak(p: int = 1000, keep: int = 10, n: int = 50) -> Live:
+def leak(p: int = 1000, keep: int = 5, n: int = 50) -> Live:
     """Cross-validation on pure noise, with the columns chosen before the split and after it."""
     counts = sorted({10, 20, 50, 100, 200, 500, 1000, p})
 
@@ -148,6 +148,6 @@ def leak(p: int = 1000, keep: int = 10, n: int = 50) -> Live:
 
 
 def _prediction_axes(ax: Axes) -> None:
-    ax.set(xlim=(-4, 4), ylim=(-4, 4), xlabel="response (pure noise, variance 1)")
+    ax.set(xlim=(-3.5, 3.5), ylim=(-3.5, 3.5), xlabel="response (pure noise, variance 1)")
     ax.plot([-4, 4], [-4, 4], color=GREY, linewidth=0.8)
-    label(ax, 3.2, 3.6, "perfect prediction", GREY, ha="right")
+    label(ax, 2.8, 3.2, "perfect prediction", GREY, ha="right")

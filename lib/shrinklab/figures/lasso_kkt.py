@@ -14,11 +14,11 @@ from .paths import PathPanel
 DOT = {"marker": "o", "linestyle": "", "markersize": 7, "zorder": 5, "clip_on": False}
 
 
-def kink(lam: float = 1, z: float = 2) -> Live:
+def kink(lam: float = 1, z: float = 1.5) -> Live:
     """One coefficient's share of the objective, beside three ways to shrink its estimate z."""
     b, ends = np.linspace(-4, 4, 65), np.array([-4.0, 4.0])
     fig, (bowl, maps) = subplots(1, 2)
-    bowl.set(xlim=ends, ylim=(-5, 6), xlabel="coefficient b", ylabel="M(b)")
+    bowl.set(xlim=ends, ylim=(-5.8, 6), xlabel="coefficient b", ylabel="M(b)")
     maps.set(
         xlim=ends, ylim=ends, xlabel="least squares coefficient z", ylabel="shrunk coefficient"
     )
@@ -28,7 +28,7 @@ def kink(lam: float = 1, z: float = 2) -> Live:
     (curve,) = bowl.plot([], [], color=LASSO, linewidth=2)
     (lowest,) = bowl.plot([], [], color=LASSO, **DOT)
     label(bowl, 0.02, 0.04, "dotted: no penalty", OLS, transform=bowl.transAxes)
-    (hard,) = maps.plot([], [], "--", color=GREEN)
+    (hard,) = maps.plot([], [], "--", color=GREEN, zorder=3)
     (ridge,) = maps.plot([], [], color=RIDGE)
     (soft,) = maps.plot([], [], color=LASSO, linewidth=2)
     (here,) = maps.plot([], [], color=LASSO, **DOT)
@@ -78,8 +78,9 @@ def band(data: Dataset, lam: float = 40) -> Live:
     left.set(xlabel="λ")
     right.set(xlabel="λ", ylim=(-top, top))
     right.fill([0, top, top], [0, top, -top], color=LASSO, alpha=0.1, linewidth=0)
-    label(right, 0.55 * top, 0.72 * top, "+λ", LASSO)
-    label(right, 0.55 * top, -0.72 * top, "−λ", LASSO)
+    label(right, 0.3 * top, 0.5 * top, "+λ", LASSO)
+    label(right, 0.3 * top, -0.5 * top, "−λ", LASSO)
+    label(right, 0.03 * top, 0.92 * top, "● in use, ○ left out", INK)
     paths = PathPanel(left, lams, coefs, data.columns)
     funnel = PathPanel(right, lams[::-1], products[::-1], data.columns)
     (used,) = right.plot([], [], "o", color=INK, markersize=5, zorder=5, clip_on=False)
@@ -89,8 +90,8 @@ def band(data: Dataset, lam: float = 40) -> Live:
         fit = path.at(lam)
         product = fit.residuals @ X
         used.set_data(np.full(np.count_nonzero(fit.coef), lam), product[fit.coef != 0])
-        count.set_text(f"Coefficients: {np.count_nonzero(fit.coef)} in use (filled dots →)")
-        edge.set_text(f"xⱼᵀ(residual): {np.isclose(np.abs(product), lam).sum()} on the edge")
+        count.set_text(f"Coefficients: {np.count_nonzero(fit.coef)} in use")
+        edge.set_text(f"xₖᵀ(residuals): {np.isclose(np.abs(product), lam).sum()} on the edge")
         return [used, count, edge, *paths.move(lam, fit.coef), *funnel.move(lam, product)]
 
     return Live(
@@ -103,7 +104,7 @@ def band(data: Dataset, lam: float = 40) -> Live:
     )
 
 
-def correlated(rho: float = 0, lam: float = 1.5) -> Live:
+def correlated(rho: float = 0.5, lam: float = 1.2) -> Live:
     """The lasso on two correlated columns, beside the soft threshold of least squares."""
     least_squares, top = np.array([2.0, 1.0]), 3.2
     bends = np.array([0, 1, 2, top])

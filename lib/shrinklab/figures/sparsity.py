@@ -26,7 +26,7 @@ def clouds(lam: float = 0.3, samples: int = 60) -> Live:
         ax.axhline(0, color=GREY, linewidth=0.6)
         ax.axvline(0, color=GREY, linewidth=0.6)
         ax.plot(*estimates, "o", color=OLS, fillstyle="none", markersize=3.5, alpha=0.5)
-        label(ax, 3, 1.5, "○ least squares     ★ truth", OLS, ha="right")
+        label(ax, 3, 1.5, "○ least squares, ★ truth", OLS, ha="right")
         points += ax.plot([], [], "o", color=colour, markersize=4)
         titles.append(heading(ax, color=colour))
     stars = [ax.plot(*truth, "*", color=INK, markersize=11)[0] for ax in axes]
@@ -36,7 +36,7 @@ def clouds(lam: float = 0.3, samples: int = 60) -> Live:
         for (name, coefs), cloud, title in zip(fits.items(), points, titles, strict=True):
             cloud.set_data(coefs)
             first, second = np.sum(coefs == 0, axis=1)
-            title.set_text(f"{name}: β₂ = 0 in {second} of {samples}, β₁ = 0 in {first}")
+            title.set_text(f"{name}: {second} of {samples} drop column 2, {first} drop column 1")
         return [*points, *titles, *stars]
 
     return Live(
@@ -68,8 +68,8 @@ def knots(data: Dataset, follow: str = "hdl") -> Live:
     cursor = left.axvline(0, color=INK, linewidth=1, clip_on=False)
     right.axhspan(-1, 1, color=LASSO, alpha=0.1, linewidth=0)
     right.plot(steps, ratios, color=LASSO, linewidth=2)
-    right.set(xlim=(0, last), ylim=(-1.2, 1.2), xlabel="knots passed", yticks=[-1, 0, 1])
-    right.set(ylabel=f"{follow}: xᵀ(residual) / λ")
+    right.set(xlim=(0, last), ylim=(-1.2, 1.2), xlabel="knot", yticks=[-1, 0, 1])
+    right.set(ylabel=f"{follow}: xᵀ(residuals) / λ")
     (dot,) = right.plot([], [], "o", color=INK, clip_on=False, in_layout=False)
     title, value = heading(left), heading(right, color=LASSO)
 
@@ -98,20 +98,20 @@ def knots(data: Dataset, follow: str = "hdl") -> Live:
         alt=f"Left: lasso coefficients against their L1 norm, straight between knots. {follow} "
         "goes negative, returns to zero, rests there and then goes positive. Right: while it "
         "rests, its product with the residual crosses the band from −λ to λ.",
-        step=slider("knots passed", values=steps.tolist(), value=3),
+        step=slider("knot", values=steps.tolist(), value=3),
     )
 
 
 def mode_and_mean(z: float = 1, lam: float = 1.5) -> Live:
     """The posterior of one coefficient under a Laplace prior, with σ = 1."""
-    b, zs = np.linspace(-7, 7, 281), np.linspace(-4, 4, 41)
-    fig, (left, right) = subplots(1, 2)
-    left.set(xlim=(-7, 7), ylim=(0, 1.15), xlabel="coefficient b", ylabel="density ÷ its peak")
+    b, zs = np.linspace(-5.5, 5.5, 221), np.linspace(-4, 4, 41)
+    fig, (left, right) = subplots(1, 2, width_ratios=[3, 2])
+    left.set(xlim=(-5.5, 5.5), ylim=(0, 1.15), xlabel="coefficient b", ylabel="density ÷ its peak")
     right.set(xlim=(-4, 4), ylim=(-4, 4), xlabel="observation z", ylabel="estimate")
     right.plot(zs, zs, ":", color=OLS, linewidth=1)
     (likelihood,) = left.plot([], [], ":", color=OLS)
     (density,) = left.plot([], [], color=INK)
-    label(left, -6.8, 1.09, "solid: posterior     dotted: likelihood", INK)
+    label(left, -5.3, 1.09, "solid: posterior, dotted: likelihood", INK)
     styles = [{"color": LASSO}, {"color": GREEN, "linestyle": "--"}]
     stems = [left.plot([], [], **style)[0] for style in styles]
     maps = [right.plot([], [], **style)[0] for style in styles]
@@ -143,8 +143,8 @@ def mode_and_mean(z: float = 1, lam: float = 1.5) -> Live:
         update,
         alt="Left: a posterior density with a kink at zero, and lines at its mode and mean. Right: "
         "both against z. The mode is zero for a range of z; the mean only when z is zero.",
-        z=slider("z", -4, 4, value=z, steps=81),
-        lam=slider("λ", 0, 4, value=lam, steps=41),
+        z=slider("z", -3, 3, value=z, steps=61),
+        lam=slider("λ", 0, 3, value=lam, steps=61),
     )
 
 
@@ -193,9 +193,10 @@ def recovery(rho: float = 0, n: int = 100, p: int = 30, sigma: float = 1) -> Liv
     windows = cache(trials.windows)
     fig, (one, many) = subplots(1, 2)
     log_axis(one)
-    one.set(xlim=(0.85, 110), ylim=(-2, 3), xlabel="column", ylabel="lasso coefficient")
+    one.set(xlim=(0.85, 110), ylim=(-2, 2.7), xlabel="column", ylabel="lasso coefficient")
     one.set_xticks([1, 2, 3, 4, 5, 10, 30, 100])
     one.plot([0.85, k + 0.5, k + 0.5, 110], [1, 1, 0, 0], "--", color=GREY, linewidth=0.8)
+    label(one, 1, 1.17, "truth", GREY)
     groups = []
     for x, name, colour, marker in zip(
         [0.03, 0.25, 0.52],
@@ -224,7 +225,7 @@ def recovery(rho: float = 0, n: int = 100, p: int = 30, sigma: float = 1) -> Liv
         percent = 100 * found.mean(axis=1)
         curve.set_data(trials.SIZES, percent)
         dot.set_data([n], [percent[i]])
-        window = f"right for λ from {low[i, 0]:.1f} to {high[i, 0]:.1f}"
+        window = f"right for λ from {number(low[i, 0], 1)} to {high[i, 0]:.1f}"
         title.set_text(
             f"One data set, at λ = {lam:.1f}:\n{window if found[i, 0] else 'no λ is right'}"
         )

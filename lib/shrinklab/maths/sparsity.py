@@ -59,7 +59,7 @@ def piece_from_products(XtA: Array, Xty: Array, signs: Array) -> Piece:
     slope = np.concatenate([-signs[used] * line[..., 1], 1 - a, 1 + a], axis=-1)
     gap = np.concatenate([-signs[used] * line[..., 0], c, -c], axis=-1)
     limit = np.divide(gap, slope, out=np.where(gap > 0, np.inf, 0), where=slope != 0)
-    low = np.where(slope >= 0, limit, 0).max(axis=-1, initial=0)
+    low = np.where(slope >= 0, limit, 0).max(axis=-1, initial=0) + 0.0  # −0 + 0 is 0.
     return Piece(b, d, low, np.where(slope < 0, limit, np.inf).min(axis=-1))
 
 
