@@ -79,13 +79,14 @@ def _penalised(analysis: Analysis, method: str, colour: str) -> Live:
         cursor.set_xdata([lam, lam])
         return [title, cursor, points, *listed, *panel.move(lam, size[drawn])]
 
-    shown = [float(f"{lam:.3g}") for lam in cv.lams[::-1]]
+    shown = [float(f"{lam:.3g}") for lam in cv.lams[:0:-1]]
+    shown.append(float(f"{1.005 * cv.lams[0]:.3g}"))  # rounded up, so the lasso reaches zero
     return Live(
         fig,
         update,
         alt=f"The {method} path of each coefficient against λ, beside training and cross-validated "
         "error, with a cursor at λ. Below are the coefficients and the fitted values there.",
-        lam=slider("λ (glmnet)", values=shown, value=float(f"{cv.lam_min:.3g}")),
+        lam=slider("λ (glmnet)", values=shown, value=shown[np.sum(cv.lams < cv.lam_min)]),
     )
 
 
