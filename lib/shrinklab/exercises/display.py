@@ -35,7 +35,7 @@ def _entities(raw: str) -> str:
 def asked(question: Question, seed: str) -> str:
     """Return an exercise's title, marks and statement."""
     marks = f"{question.marks:g} mark{'s' * (question.marks != 1)}"
-    return f"**Exercise: {question.title}** ({marks})\n\n{statement(question, seed)}"
+    return f"**{question.title}** ({marks})\n\n{statement(question, seed)}"
 
 
 def statement(question: Question, seed: str) -> str:

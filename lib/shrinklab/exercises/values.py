@@ -153,7 +153,7 @@ def latex(value: Any, figures: int = 6) -> str:
         return [latex(x, figures) for x in row[:20]] + [r"\dots"] * (len(row) > 20)
 
     if array.ndim == 1:
-        return "(" + r",\ ".join(entries(array)) + ")"
+        return "(" + ", ".join(entries(array)) + ")"
     rows = [" & ".join(entries(row.ravel())) for row in array[:20]] + [r"\vdots"] * (
         len(array) > 20
     )
