@@ -138,7 +138,7 @@ def shrinkage(data: Dataset, few: int = 7) -> Live:
     left.bar(places, 1, width=0.7, color="#eeeeee")
     heading(left, "The share kept; above each bar, d²")
     (bars,) = left.plot([], [], color=RIDGE, linewidth=18, solid_capstyle="butt")
-    squares = [label(left, j, 1.05, "", INK, ha="center", fontsize=8) for j in places]
+    squares = [label(left, j, 1.05, "", INK, ha="center", fontsize=8) for j in places.tolist()]
     cursor = penalty.draw(right)
     right.set(ylim=(0, p + 0.5), ylabel="sum of the factors")
     (curve,) = right.plot(penalty.lams, 0 * penalty.lams, color=RIDGE)

@@ -14,21 +14,22 @@ from .plane import arrows, cloud, handle, plane, specks
 NAMES, PENALTY = ("β₀", "β₁"), PenaltyAxis(-2, 2)
 
 
-def estimates(repeats: int = 100, sigma: float = 0.2) -> Live:
+def estimates(repeats: int = 100, sigma: float = 0.17) -> Live:
     """Simulated estimates round a movable truth, beside each coefficient's bias against λ."""
     errors = sigma * np.random.default_rng(1).normal(size=(repeats, 2))
     fig, (above, side) = subplots(1, 2, figsize=(8, 3.9))
-    plane(above, 3.5, NAMES)
+    plane(above, 2.8, NAMES)
     label(above, 0, -0.115, "• least squares", OLS, transform=above.transAxes)
-    label(above, 1, -0.115, "• ridge  ○ mean", RIDGE, ha="right", transform=above.transAxes)
-    grey, blue = cloud(above, "#aaaaaa"), cloud(above, RIDGE)
+    label(above, 1, -0.115, "• ridge (○ mean)", RIDGE, ha="right", transform=above.transAxes)
+    grey, blue = cloud(above, "#999999"), cloud(above, RIDGE)
+    (route,) = above.plot([], [], ":", color=RIDGE, linewidth=1)
     (arrow,) = above.plot([], [], color=INK, linewidth=1.6, zorder=4)
     (truth,) = above.plot([], [], "*", color=INK, markersize=10, zorder=4)
     ring = {"color": INK, "markerfacecolor": "white", "markersize": 5, "zorder": 3}
     (centre,) = above.plot([], [], "o", **ring)
 
     cursor = PENALTY.draw(side)
-    side.set(ylim=(-2, 2), ylabel="bias", yticks=range(-2, 3))
+    side.set(ylim=(-1.7, 1.7), ylabel="bias", yticks=[-1, 0, 1])
     side.axhline(0, color=OLS, linewidth=0.6)
     curves = [side.plot(PENALTY.lams, 0 * PENALTY.lams, color=c)[0] for c in (GREEN, PINK)]
     names = label_ends(side, [0, 0], [f"for {name}" for name in NAMES], (GREEN, PINK))
@@ -44,6 +45,7 @@ def estimates(repeats: int = 100, sigma: float = 0.2) -> Live:
         grey.set_visible(abs(rho) < 1)
         blue.set_data(*specks(fits))
         arrow.set_data(*arrows(beta, beta + bias[-1], head=0.22))
+        route.set_data(*(beta + bias[:-1]).T)
         truth.set_data(*beta[:, None])
         centre.set_data(*mean[:, None])
         for curve, values in zip(curves, bias[:-1].T, strict=True):
@@ -55,7 +57,8 @@ def estimates(repeats: int = 100, sigma: float = 0.2) -> Live:
         exact.set_text("Exact bias = ({}, {})".format(*map(number, bias[-1])))
         if abs(rho) == 1 and lam == 0:
             exact.set_text("No unique fit: this is the limit as λ → 0")
-        return [grey, blue, arrow, truth, centre, *curves, *names, cursor, dots, simulated, exact]
+        left = [grey, blue, route, arrow, truth, centre, simulated]
+        return [*left, *curves, *names, cursor, dots, exact]
 
     return Live(
         fig,
@@ -64,8 +67,8 @@ def estimates(repeats: int = 100, sigma: float = 0.2) -> Live:
         "coefficients to ridge's expected value, beside the bias of each coefficient against λ. "
         "As λ grows, the ridge cloud tightens and drifts from the truth towards the origin.",
         lam=PENALTY.slider(0.4),
-        rho=slider("ρ", -1, 1, value=0.9, steps=41),
-        point=handle("True β", above, 1.6, 0, reach=1.8),
+        rho=slider("ρ", -1, 1, value=0.9, steps=21),
+        point=handle("True β", above, 1.5, 0, reach=1.6),
     )
 
 
