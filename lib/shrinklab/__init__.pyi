@@ -9,6 +9,7 @@ from .exercises.session import given as given
 from .exercises.session import homework as homework
 from .exercises.session import load_questions as load_questions
 from .maths.bayes import posterior as posterior
+from .maths.centring_projection import centring_matrix as centring_matrix
 from .maths.constraints import bound_from_lam as bound_from_lam
 from .maths.constraints import lam_from_bound as lam_from_bound
 from .maths.conventions import convert_lam as convert_lam
@@ -17,6 +18,8 @@ from .maths.cooks_distance import cooks_by_refitting as cooks_by_refitting
 from .maths.cooks_distance import cooks_tail as cooks_tail
 from .maths.cooks_distance import cooks_yardstick as cooks_yardstick
 from .maths.cross_validation import cross_validate as cross_validate
+from .maths.families import exponential_family as exponential_family
+from .maths.flat_intercept import posterior_with_intercept as posterior_with_intercept
 from .maths.hat import hat_matrix as hat_matrix
 from .maths.laplace import laplace_posterior_mean as laplace_posterior_mean
 from .maths.lasso_regression import kkt_residuals as kkt_residuals
