@@ -26,7 +26,6 @@ class _Region:
         self.method, colour = method, COLOUR[method]
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1, xlabel="β₁", ylabel="β₂")
         self.levels = (reach * np.array([0.1, 0.2])) ** 2
-        label(ax, -0.97 * reach, 0.93 * reach, "● least squares", OLS)
         ax.locator_params(nbins=5)
         ax.axhline(0, color=GREY, linewidth=0.6)
         ax.axvline(0, color=GREY, linewidth=0.6)
