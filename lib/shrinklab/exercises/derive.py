@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from . import display
 from .formula import Scope
 from .formula.chains import check_chain
 from .formula.notation import course_scope
@@ -38,9 +39,9 @@ class Step:
 
     def row(self) -> str:
         """Return the line as a row of a Markdown table."""
-        formula = rf"$\displaystyle {self.latex}$" if self.latex else _escaped(self.text[:200])
+        formula = rf"$\displaystyle {self.latex}$" if self.latex else display.text(self.text[:200])
         indent = "&emsp;" if self.number > 1 else ""
-        return f"| {indent}{formula} | {_MARKS[self.status]} | {_escaped(self.reason)} |"
+        return f"| {indent}{formula} | {_MARKS[self.status]} | {display.text(self.reason)} |"
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +68,7 @@ class Derivation:
 
     def _repr_markdown_(self) -> str:
         table = "\n".join(["| Step | | Reason |", "|:--|:-:|:--|", *map(Step.row, self.steps)])
-        failures = [f"✗ {_escaped(step.failure)}" for step in self.steps if not step.ok]
+        failures = [f"✗ {display.text(step.failure)}" for step in self.steps if not step.ok]
         return "\n\n".join([table, *failures])
 
 
@@ -135,13 +136,3 @@ def _runs_on(line: str, following: str) -> bool:
     unclosed = line.count("(") + line.count(r"\begin") > line.count(")") + line.count(r"\end")
     unfinished = bool(re.search(r"(?<![_^])[-+*/=]$", line)) or following[0] == "+"
     return following[0] not in "=<>≤≥&" and (unclosed or unfinished)
-
-
-def _escaped(text: str) -> str:
-    """Return text that Markdown, HTML and MathJax all leave as it is."""
-    text = re.sub(
-        r"[&<>\\`*_\[\]|~#!@:]|(?<=www)\.",
-        lambda match: f"&#{ord(match[0])};",
-        " ".join(text.split()),
-    )
-    return re.sub(r"\$|&#92;", lambda match: f"<span>{match[0].replace('$', '&#36;')}</span>", text)

@@ -1,4 +1,4 @@
-"""Find the formula in an answer: drop its label, follow its chain, and apply its own definitions."""
+"""Find the formula in an answer: drop its label, follow its chain, apply its definitions."""
 
 import re
 from collections.abc import Collection
@@ -18,6 +18,7 @@ _REMARK = re.compile(
     r"(?<=\S)[\s,;]+(?:\\q?quad\s*)?(?:\\text\{\s*)?\(?(?:since|because|as|assuming)\s[^=]*$"
 )
 _SEPARATORS = ("_COMMA", "_ROW", "_AND", "_OR", "NEWLINE", "_THEN", "_ELSE")
+_ASIDE = re.compile(r"([^<>≤≥&]+)(?:,|\s\()\s*(?:\\q?quad\s*)?(\\?[^\W\d]+)\s*=([^=,<>]+)")
 _PROSE = re.compile(r"(?:\b[A-Za-z]{2,},? +){2}[A-Za-z]{2,}")
 
 
@@ -41,6 +42,13 @@ class Answer:
     def _without_definitions(self, text: str) -> str:
         """Take out `where G = X'X` after the formula, and lines such as `G = X.T @ X` before it."""
         body, *clauses = _WHERE.split(text, maxsplit=1)
+        if not clauses and (aside := _ASIDE.fullmatch(text)):
+            name, rest = respell(aside[2])[0].strip(), respell(aside[3])[0]
+            end, symbol = self.lexicon.match(name, 0)
+            if end == len(name) and symbol not in [
+                token.value for token in scan(rest, self.lexicon)
+            ]:
+                body, clauses = aside[1], [f"{aside[2]} = {aside[3]}"]
         lines = re.split(r"(?<!\\);|\n(?!abla|eq)", body.rstrip())
         found = [_ASSIGNMENT.fullmatch(line) for line in lines[:-1]]
         if found and all(found) and not re.search(r"\b(?:if|for|when)\b", body):
@@ -86,12 +94,13 @@ class Answer:
                     f"In the definition of {name}: {error}", None, error.kind
                 ) from None
             meanings[name] = Node("group", _substituted(tree, meanings), text="{")
-        trees = []
+        trees: list[Node] = []
         for at, side in enumerate(self.sides):
             last = at == len(self.sides) - 1
             try:
                 tree = parse(side, self.lexicon, dialect, tight)
-                if shown := sorted(tree.names() & set(self.hidden) - set(meanings)):
+                label, tree = _is_label(tree), _substituted(tree, meanings)
+                if shown := sorted(tree.names() & set(self.hidden)):
                     message = f"Write the answer without {shown[0]}, in the symbols on offer."
                     raise Unreadable(message, side[0].place, "echo")
             except Unreadable as error:
@@ -106,8 +115,8 @@ class Answer:
                 if not at and not last:
                     _check_label(side)
                 continue
-            if last or not _is_label(tree):
-                trees.append(_substituted(tree, meanings))
+            if last or not label:
+                trees.append(tree)
         if len(trees) > 1 and _is_label(trees[-1]):
             trees.pop()
         return [
@@ -185,6 +194,8 @@ def _sides(tokens: list[Token]) -> list[list[Token]]:
             in_condition = in_condition and kind in ("_AND", "_OR")
             items.append([[]])
             separators.append(token)
+        elif token.value == "∈" and not in_condition and len(items) == 1 and side:
+            items[-1].append([])
         elif not in_condition and (
             kind == "EQUALS" or (kind == "COLON" and side and len(items) == 1)
         ):
@@ -196,8 +207,8 @@ def _sides(tokens: list[Token]) -> list[list[Token]]:
             side.append(token)
     if len(items) == 1:
         return items[0]
-    if len(items[0]) == 1 and len(items[1]) > 1 and any(t.type == "UNKNOWN" for t in items[0][0]):
-        items, separators = items[1:], separators[1:]  # one label for two values: a, b = 1, 2
+    if [len(item) for item in items] == [1, 2, 1]:
+        items, separators = items[1:], separators[1:]  # one = for two values: a, b = 1, 2
     joined = list(items[0][-1])
     for separator, item in zip(separators, items[1:], strict=True):
         joined += [separator, *item[-1]]

@@ -22,7 +22,7 @@ _STEPS = 600_000
 
 @dataclass(frozen=True)
 class Link:
-    """One line: "start", "follows", "false", "unreadable", or "unchecked" after an unreadable one."""
+    """One line: start, follows, false, unreadable, or unchecked after a line with no value."""
 
     status: str
     latex: str
@@ -66,7 +66,7 @@ def _sides(line: str, scope: Scope) -> list[tuple[str, Formula]]:
         in_condition = in_condition or token.type == "_IF"
         if (
             token.type in ("EQUALS", "COMPARE")
-            and token.value not in "∈ !=".split()
+            and token.value not in ["∈", "!="]
             and not in_condition
         ):
             parts.append(

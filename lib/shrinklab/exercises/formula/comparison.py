@@ -14,7 +14,6 @@ from .tree import Node, Undefined, Unreadable, number
 TOLERANCE = 1e-10
 DERIVATIVE_TOLERANCE = 1e-6
 _GRID = [0.0, 1e-9, 1e-3, 0.1, 0.7, 3.0, 20.0, 500.0, 1e6]
-_BRANCHING = KINKED | PICKING | {"sqrt"}
 
 
 def close(a: Value, b: Value, tolerance: float = TOLERANCE, floor: float = 0.0) -> bool:
@@ -77,27 +76,61 @@ class Comparison:
             return tested > 0 and self.holds_on_branches()
 
     def holds_on_branches(self) -> bool:
-        if not any(node.op == "compare" or node.text in _BRANCHING for node in self.nodes):
-            return True
-        if self.tolerance != TOLERANCE:
-            return True  # A finite difference means nothing at a kink.
+        ranks = self.scope.lexicon.ranks
         used = {node.text for node in self.nodes if node.op == "name"}
-        for name, declared in self.scope.declared.items():
-            if name in used and declared.interval:
-                for seed in range(2):
-                    line = _Line(self, self.scope.point(seed), name, declared.interval)
-                    if not line.holds():
-                        return False
-        return True
+        numbers_only = not any(ranks[name] for name in used)
+        roots = numbers_only and any(_is_root(node) for node in self.nodes)
+        if not (roots or any(map(_branches, self.nodes))) or self.tolerance != TOLERANCE:
+            return True  # A finite difference means nothing at a kink.
+        ranges = {
+            name: declared.interval
+            for name, declared in self.scope.declared.items()
+            if name in used and declared.interval
+        }
+        stable = numbers_only and not roots and not any(map(_is_transcendental, self.nodes))
+        starts = [self.scope.point(0), self.scope.point(1)]
+        if stable and len(ranges) > 1:
+            unbounded = [name for name, (low, high) in ranges.items() if high - low == np.inf]
+            starts += [
+                start.moved({name: start.values[name] * scale for name in unbounded})
+                for start, scale in zip(starts, (1e4, 1e-4), strict=True)
+            ]
+        return all(
+            _Line(self, start, name, ends, stable).holds()
+            for name, ends in ranges.items()
+            for start in starts
+        )
+
+
+def _branches(node: Node) -> bool:
+    return node.op == "compare" or (node.op == "call" and node.text in KINKED | PICKING)
+
+
+def _is_root(node: Node) -> bool:
+    if node.op == "pow":
+        return any(part.op == "div" or "." in part.text for part in node.args[1].walk())
+    return (node.op, node.text) == ("call", "sqrt")
+
+
+def _is_transcendental(node: Node) -> bool:
+    if node.op == "pow":
+        return bool(node.args[1].names())
+    return node.op == "call" and not _branches(node) and node.text not in ("where", "indicator")
 
 
 class _Line:
     """Two formulas along one number's range, with the other symbols held still."""
 
     def __init__(
-        self, comparison: Comparison, point: Point, name: str, ends: tuple[float, float]
+        self,
+        comparison: Comparison,
+        point: Point,
+        name: str,
+        ends: tuple[float, float],
+        stable: bool,
     ) -> None:
         self.comparison, self.point, self.name, self.ends = comparison, point, name, ends
+        self.stable = stable
         self.seen: dict[float, tuple[list[Value], dict[Any, float]]] = {}
 
     def at(self, x: float) -> tuple[list[Value], dict[Any, float]]:
@@ -162,36 +195,48 @@ class _Line:
             raise Undefined("Its cases leave some values out.", "missing-case")
         if a is None or b is None or not (np.isfinite(a).all() and np.isfinite(b).all()):
             return True
-        floor = 1e-9 * max(1.0, abs(x), np.abs(b).max())
+        floor = (1e-11 if self.stable else 1e-9) * max(1.0, abs(x), np.abs(b).max())
         return self.comparison.related(a, b, floor) or self.is_noise(x, np.abs(a - b).max())
 
     def is_noise(self, x: float, gap: float) -> bool:
         """Say whether a gap is rounding error, which swamps some right forms far from 1."""
-        if 1e-2 < abs(x) < 10 or x == 0:
+        if self.stable or 1e-2 < abs(x) < 10 or x == 0:
             return False
         same = [
             self.at(x)[1].get(key, 0) * value > 0 for key, value in self.at(self.tame(x))[1].items()
         ]
-        smooth = not any(node.text == "sqrt" for node in self.comparison.nodes)
+        smooth = not any(map(_is_root, self.comparison.nodes))
         return all(same) and (smooth or gap < 1e-4 * max(1, abs(x)))
 
     def tame(self, x: float) -> float:
         return float(np.sign(x) * np.clip(abs(x), 0.1, 3.0))
 
     def jumps(self, x: float) -> bool:
-        step = 1e-7 * max(abs(x), 1e-3)
-        before, after = self.at(x - step)[0][1], self.at(x + step)[0][1]
-        return before is None or after is None or not close(before, after, 1e-4, 1e-4)
+        """Say whether the right side jumps at x, by enough to explain the gap there."""
+        step = 1e-9 * max(abs(x), 1e-6)
+        (a, b), before, after = self.at(x)[0], self.at(x - step)[0][1], self.at(x + step)[0][1]
+        return (
+            before is None
+            or after is None
+            or 2 * np.abs(after - before).max() >= np.abs(a - b).max()
+        )
 
 
-def magnified(formula: Formula, point: Point, budget: Budget) -> Formula | None:
+def magnified(formula: Formula, reference: Formula, point: Point, budget: Budget) -> Formula | None:
     """Return the formula with its tiny and huge constants brought near 1, if it has any.
 
     A term such as 1e-15 hides in rounding error. A right answer stays right when it is enlarged.
     """
     found = []
+    smooth = not any(map(_branches, point.scope.expanded(reference.tree)))
 
     def tame(node: Node) -> Node:
+        if node.op == "compare" and smooth:
+            # Far out, a wrong branch may come within rounding error of the right one.
+            found.append(node)
+            return node.rewritten(
+                lambda part: number(2) if part.op == "num" and float(part.text) > 5 else part
+            )
         leaves = [part for part in node.walk() if not part.args]
         if node.op in ("num", "pow", "call") and all(part.op in ("num", "e") for part in leaves):
             try:
@@ -207,6 +252,10 @@ def magnified(formula: Formula, point: Point, budget: Budget) -> Formula | None:
                     return number(value + 0.01)
         return node
 
-    suspects = [node for node in formula.tree.walk() if node.op == "num" and len(node.text) > 1]
-    tree = formula.tree.rewritten(tame) if suspects else formula.tree
-    return formula.like(tree) if found else None
+    if any(node.op == "num" and len(node.text) > 1 for node in formula.tree.walk()):
+        tree = formula.tree.rewritten(tame)
+        if found:
+            found.clear()
+            reference.tree.rewritten(tame)
+            return None if found else formula.like(tree)
+    return None

@@ -148,11 +148,11 @@ class Evaluator:
             return result.flat[0]
         if result.ndim > 2 or not result.size:
             raise Undefined(f"{plain(node)} is not a number, a vector or a matrix.")
-        if max(result.shape) > MAX_SIDE and max(result.shape) > self.point.largest:
+        if max(result.shape) > MAX_SIDE and max(result.shape) > max(self.point.sides):
             raise Unreadable(
                 f"A matrix may have at most {MAX_SIDE} rows and columns.", None, "limit"
             )
-        self.budget.left -= result.size >> 7
+        self.budget.left -= result.size >> 4
         return result.reshape(-1, 1) if result.ndim == 1 and not self.flat else result
 
     def elsewhere(self, node: Node, point: "Point") -> Value:
@@ -191,17 +191,24 @@ class Evaluator:
     def _group(self, node: Node, inner: Node) -> Value:
         return self.value(inner)
 
-    def _eye(self, node: Node, *sizes: Node) -> Value:
-        sides = self.side(node, *sizes)
-        return FUNCTIONS["eye"](*sides) if sizes else np.eye(sides[0])
+    def filled(self, name: str, sides: list[Value]) -> Value:
+        """Return an identity or an array of ones, which may be as large as the data are."""
+        if all(np.ndim(side) == 0 and side in self.point.sides for side in sides):
+            return (
+                np.eye(int(sides[0]), int(sides[-1]))
+                if name == "eye"
+                else np.ones([*map(int, sides)])
+            )
+        return FUNCTIONS[name](*sides)
 
-    def _ones(self, node: Node, *sizes: Node) -> Value:
-        sides = self.side(node, *sizes)
-        return FUNCTIONS["ones"](*sides) if sizes else np.ones(sides)
+    def _eye(self, node: Node, *sizes: Node) -> Value:
+        return self.filled(node.op, self.side(node, *sizes))
+
+    _ones = _eye
 
     def _allones(self, node: Node, *sizes: Node) -> Value:
         sides = self.side(node, *sizes)
-        return FUNCTIONS["ones"](sides[0], sides[-1]) if sizes else np.ones(sides * 2)
+        return self.filled("ones", [sides[0], sides[-1]])
 
     def _unit(self, node: Node, index: Node) -> Value:
         side = self.side(node)[0]
@@ -461,6 +468,8 @@ class Evaluator:
             return self.matrix_power(args[0], values[0], -1) if values[0].ndim else 1 / values[0]
         if name == "ones" and self.formula.dialect == "maths" and np.size(values) == 1:
             values *= self.choose(node, [1, 2])  # a vector, or MATLAB's square matrix
+        if name in ("eye", "ones") and values:
+            return self.filled(name, values)
         if name == "abs" and values[0].ndim == 2 and min(values[0].shape) > 1 and not self.flat:
             name = "det"
         if self.switches is not None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -20,6 +20,9 @@ from .typesetting import latex
 _STEPS_ON_DATA = 5_000_000
 # Another meaning that the text may have, with the verdict to give if only that one is right.
 _MENDS = [
+    (r"(?<=[\w)]) +(?=[\w(][^][]*\])", ", ", "correct", "Correct."),  # MATLAB's [a b]
+    (r"diag\((\\?\w+)\)", r"(\1) I", "unreadable", "Give diag its size, or multiply by I."),
+    (r"\\math(?:bbm?|ds)\{1\}|𝟙", " I", "unreadable", "Write the identity as I."),
     (r"\+-", "±", "correct", "Correct."),
     (r"\)\s?[-−]1(?![\d.])", ")^-1 ", "unreadable", "Is -1 meant as a power? Write it as ^-1."),
     (r"\)\s?\+(?=\s*(?:sgn|sign|\\))", ")_+", "unreadable", "Write a positive part as (x)_+."),
@@ -73,9 +76,11 @@ def evaluate(text: str, values: Mapping[str, Value]) -> Value:
 
     Unless they are given, n and p are the sizes of X, or n is the length of the first array.
     """
-    given = {name: np.asarray(value, dtype=float) for name, value in values.items()}
+    given: dict[str, Value] = {
+        name: np.asarray(value, dtype=float) for name, value in values.items()
+    }
     given = {name: column(v) if v.size > 1 else v.flat[0] for name, v in given.items()}
-    first = given.get("X", next((value for value in given.values() if value.ndim), None))
+    first = given.get("X", next((value for value in given.values() if value.ndim), 0.0))
     for name, side in zip("np", np.shape(first), strict=False):
         if side > 1:
             given.setdefault(name, np.float64(side))
@@ -167,7 +172,7 @@ class _Judge:
                 "The sides of an = here are not equal. Give one formula.", None, "ambiguous"
             )
         if right:
-            enlarged = magnified(formula, self.point, self.budget)
+            enlarged = magnified(formula, self.key, self.point, self.budget)
             if enlarged and not self.is_right(enlarged):
                 message = "A tiny term or a huge constant makes this differ from the exact answer."
                 return Judgement("wrong", "tiny-term", message, shown)
@@ -199,10 +204,9 @@ class _Judge:
         tree = formula.tree.bare()
         if loose := tree.free_indices() - self.key.tree.free_indices():
             raise Unreadable(f"“{min(loose)}” is not a symbol here.", None, "unknown-symbol")
-        if tree.op == "list" and tree.text != "[" and 1 not in self.wanted.shape:
-            if not tree.text or any(node.op == "compare" for node in tree.walk()):
-                message = "One formula is needed, and this is a list. Write cases as: a if z > 0, b otherwise."
-                raise Unreadable(message)
+        listed = tree.op == "list" and tree.text != "[" and 1 not in self.wanted.shape
+        if listed and (not tree.text or any(node.op == "compare" for node in tree.walk())):
+            raise Unreadable("One formula is needed. Write cases as: a if z > 0, b otherwise.")
         if tree.op == "compare" and self.key.tree.op != "compare":
             raise Unreadable("This is a comparison, and a formula is needed.")
 
@@ -221,13 +225,16 @@ class _Judge:
             yield answer.formulas("maths")[-1], *self.entrywise_verdict(formula)
         elif re.search(r"\b(?:eye|identity|ones)\(", text):
             yield answer.formulas("numpy")[-1], "correct", None, "Correct."
-        if formula.dialect == "maths" and any(node.op == "div" for node in formula.tree.walk()):
-            message = (
-                "Dividing by a matrix could mean an inverse on either side. Write it with ^-1."
-            )
-            yield Formula(formula.tree, divides_by_matrices=True), "unreadable", None, message
+        if any(node.op == "div" for node in formula.tree.walk()):
+            inverting = replace(formula.like(formula.tree), divides_by_matrices=True)
+            if formula.dialect == "maths":
+                message = "Dividing by a matrix could mean an inverse on either side. Use ^-1."
+                yield inverting, "unreadable", None, message
+            else:
+                message = f"In {formula.dialect}, / works entry by entry. It does not invert."
+                yield inverting, "wrong", "elementwise-division", message
         for pattern, new, status, message in _MENDS:
-            if (mended := re.sub(pattern, new, text)) != text:
+            if formula.dialect == "maths" and (mended := re.sub(pattern, new, text)) != text:
                 with suppress(Unreadable):
                     other = Answer(mended, self.scope.lexicon, answer.hidden).formulas()[-1]
                     yield other, status, None, message
@@ -285,6 +292,8 @@ class _Judge:
                 f"The answer is a list of {self.wanted.size} values, and this has {value.size}.",
             )
         if value.shape != self.wanted.shape:
-            shapes = f"This is {self.point.describe(value)}, but the answer is {self.point.describe(self.wanted)}."
+            shapes = "This is {}, but the answer is {}.".format(
+                *map(self.point.describe, (value, self.wanted))
+            )
             return name or "wrong-shape", f"{shapes} {hint}".strip()
         return name, hint or "This does not equal the answer."

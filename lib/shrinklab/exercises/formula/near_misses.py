@@ -21,8 +21,8 @@ _MESSAGES = {
     "extra-inverse": "Something is inverted that should not be.",
     "extra-transpose": "Is there a transpose too many?",
     "missing-transpose": "Is a transpose missing?",
-    "number-added-to-matrix": "A number is added to every entry of a matrix, not only its diagonal.",
-    "wrong-order": "Check the order of the factors and their transposes: matrices do not commute.",
+    "number-added-to-matrix": "A number is added to every entry, not only to the diagonal.",
+    "wrong-order": "Check the order of the factors and transposes: matrices do not commute.",
     "multiplied-for-divided": "Check what multiplies and what divides.",
     "wrong-power": "Check the powers.",
     "wrong-symbol": "One symbol stands where another belongs.",
@@ -51,6 +51,8 @@ _OPPOSITES = {
     "sign": "abs",
     "abs": "sign",
     "log2": "log",
+    "sum": "mean",
+    "mean": "sum",
     "log10": "log",
 }
 _STEPS = 25_000
@@ -108,11 +110,14 @@ class _Search:
         ratio = np.vdot(a, b) / np.vdot(b, b)
         if ratio and not close(ratio, np.float64(1)) and all(close(a, ratio * b) for a, b in pairs):
             return "sign" if close(ratio, np.float64(-1)) else "factor"
-        if np.shape(a) == np.shape(a.T) and a.ndim != 1:
-            if all(
+        if (
+            np.shape(a) == np.shape(a.T)
+            and a.ndim != 1
+            and all(
                 close(np.atleast_2d(np.dot(a, b)), np.eye(len(np.atleast_2d(a)))) for a, b in pairs
-            ):
-                return "inverted"
+            )
+        ):
+            return "inverted"
         return None
 
     def first_match(self, edits: Edits, source: Formula, target: Formula) -> str | None:
@@ -164,7 +169,7 @@ class _Search:
 
     def by_factor(self) -> str | None:
         """Try one more symbol as a factor of each part, perhaps taken from somewhere else."""
-        names = sorted(self.reference.tree.names())
+        names = sorted(self.reference.tree.names() | set(self.scope.sizes[:1]))
 
         def insertions(node: Node) -> Edits:
             for name in names if node.op not in ("mul", "group", "keyword") else []:
@@ -185,9 +190,10 @@ class _Search:
             return None
         edits = list(_everywhere(tree, insertions))
         for _, shorter in _everywhere(tree, removals):
-            if tree.names() >= set(names):
+            if tree.names() >= self.reference.tree.names():
                 edits += [("misplaced-factor", new) for _, new in _everywhere(shorter, insertions)]
-        return self.first_match(iter(edits[:150]), self.answer, self.reference)
+        distinct = {repr(new): (name, new) for name, new in reversed(edits[:400])}
+        return self.first_match(iter(distinct.values()), self.answer, self.reference)
 
     def by_omission(self) -> str | None:
         """Try leaving each part out of the reference."""
@@ -318,8 +324,8 @@ def _repairs(node: Node, arrays: bool) -> Edits:
         if args[0].op == "transpose" or args[1].op == "num":
             yield "wrong-power", node.having(args[0], number(2))
     elif node.op == "num":
-        for value in (0, 1, 2):
-            yield "wrong-number", number(value)
+        for value in (number(0), number(1), number(2), Node("e")):
+            yield "wrong-number", value
     elif node.op == "compare":
         yield (
             "wrong-condition",

@@ -1,4 +1,6 @@
-"""Settle the tokens whose role depends on their neighbours: brackets, bars, words and the digit 1."""
+"""Settle the tokens whose role depends on their neighbours: brackets, bars, words and 1."""
+
+import itertools
 
 from .tokens import OPERAND_ENDS, Token
 from .tree import MAX_BRACKETS, Unreadable
@@ -18,8 +20,7 @@ def nest(tokens: list[Token]) -> list[Token]:
             stack.append((token, level))
             level = []
             if len(stack) > MAX_BRACKETS:
-                message = f"Brackets may go at most {MAX_BRACKETS} deep."
-                raise Unreadable(message, token.place, "limit")
+                raise _too_deep(token)
         elif token.type in ("_CLOSE", "END"):
             if not stack:
                 raise _unbalanced("This bracket closes one that was never opened.", token)
@@ -33,6 +34,10 @@ def nest(tokens: list[Token]) -> list[Token]:
     if stack:
         raise _unbalanced("This bracket is never closed.", stack[-1][0])
     return level
+
+
+def _too_deep(token: Token) -> Unreadable:
+    return Unreadable(f"Brackets may go at most {MAX_BRACKETS} deep.", token.place, "limit")
 
 
 def _unbalanced(message: str, token: Token) -> Unreadable:
@@ -93,7 +98,7 @@ def _environment(level: list[Token], name: str) -> list[Token]:
 
 
 def _bars(level: list[Token]) -> list[Token]:
-    """Pair the bars of |x| and ||x||. A bar between two comparisons that pairs with none is `or`."""
+    """Pair the bars of |x| and ||x||. A lone bar after a comparison is `or`."""
     bars = [token for token in level if token.type == "BAR"]
     if not bars:
         return level
@@ -120,6 +125,8 @@ def _bars(level: list[Token]) -> list[Token]:
             elif len(stack) < MAX_BRACKETS:
                 stack.append((kind, out))
                 out = []
+            else:
+                raise _too_deep(token)
         if not stack:
             return out
     raise _unbalanced("This bar has no partner.", bars[-1])
@@ -138,6 +145,8 @@ def _separators(level: list[Token], bracket: str) -> list[Token]:
             continue  # LaTeX's space
         elif kind == "_ROW" and not (bracket == "[" or bracket.startswith("\\begin")):
             out.append(_as("_COMMA", token))
+        elif token.value == "." and (following is None or following.type in ("_COMMA", "_ROW")):
+            continue
         elif kind == "ELIF":
             out += [_as("_ELSE", token), _as("_IF", token)]
         elif kind == "AMPERSAND":
@@ -170,7 +179,7 @@ def _words(level: list[Token]) -> list[Token]:
     then = -1
     for at, token in enumerate(level):
         kind, rest = token.type, level[at + 1 :]
-        if kind in ("_AND", "_OR"):
+        if kind in ("_AND", "_OR") and token.value not in ("∧", "∨"):
             if not (_compares(_clause(out[::-1])) and _compares(_clause(rest))):
                 kind = "_COMMA"
         elif kind == "COLON":
@@ -206,7 +215,7 @@ def _indicators(level: list[Token]) -> list[Token]:
         and following.type == "GROUP"
         and _compares(following.value[1])
         else token
-        for token, following in zip(level, level[1:], strict=False)
+        for token, following in itertools.pairwise(level)
     ] + level[-1:]
 
 
@@ -271,8 +280,7 @@ def _ones(level: list[Token]) -> list[Token]:
                 )
             ]
             leads = not over and any(
-                _is_one(one) and mark.value == "T"
-                for one, mark in zip(term, term[1:], strict=False)
+                _is_one(one) and mark.value == "T" for one, mark in itertools.pairwise(term)
             )
             out.append(ones if marked or follows or leads else token)
     return out

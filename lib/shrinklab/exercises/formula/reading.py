@@ -1,5 +1,6 @@
 """Parse tokens into a tree, giving *, /, ^ and + their meaning in the answer's dialect."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from functools import cache, reduce
@@ -51,14 +52,14 @@ def parse(tokens: list[Token], lexicon: Lexicon, dialect: str, tight: bool = Fal
         message = f"“{_printable(unknown[0].value)}” is not a symbol or function here."
         raise Unreadable(message, unknown[0].place, "unknown-symbol")
     try:
-        tree = _parser().parse(flat)  # type: ignore[arg-type]
+        tree = _parser().parse(flat)
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise Unreadable("The formula stops before it is complete.", flat[-1].place) from None
         raise Unreadable(
             "Something is missing or out of place here.", error.token.start_pos
         ) from None
-    return _Builder(lexicon, dialect, tight, _is_code(flat)).build(tree, 0)
+    return _Builder(lexicon, dialect, tight, flat).build(tree, 0)
 
 
 def _printable(text: str) -> str:
@@ -68,10 +69,12 @@ def _printable(text: str) -> str:
 def _is_code(flat: list[Token]) -> bool:
     """Say whether every product is written out and no brace is used, as in a program."""
     return not any(
-        (left.type in ("NUMBER", "NAME", "SPECIAL", "_CLOSE", "MARK"))
-        and right.type in ("NAME", "SPECIAL", "OPEN", "FUNCTION")
+        (
+            (left.type in ("NUMBER", "NAME", "SPECIAL", "_CLOSE", "MARK"))
+            and right.type in ("NAME", "SPECIAL", "OPEN", "FUNCTION")
+        )
         or (left.type, right.value) == ("POWER", "{")
-        for left, right in zip(flat, flat[1:], strict=False)
+        for left, right in itertools.pairwise(flat)
     )
 
 
@@ -95,10 +98,10 @@ def _parser() -> lark.Lark:
 class _Builder:
     """One method for each rule of the grammar."""
 
-    def __init__(self, lexicon: Lexicon, dialect: str, tight: bool, code: bool) -> None:
-        self.lexicon, self.dialect, self.tight, self.code = lexicon, dialect, tight, code
+    def __init__(self, lexicon: Lexicon, dialect: str, tight: bool, flat: list[Token]) -> None:
+        self.lexicon, self.dialect, self.tight, self.code = lexicon, dialect, tight, _is_code(flat)
         self.dot = "" if dialect == "maths" else "."
-        self.place: int | None = None
+        self.from_zero = any(token.type == "SLICE" and "0" in token.value for token in flat)
 
     def build(self, tree: lark.Tree[lark.Token], depth: int) -> Any:
         if depth > MAX_DEPTH:
@@ -161,10 +164,18 @@ class _Builder:
         return Node("keyword", value, text=name)
 
     def either(self, left: Node, right: Node) -> Node:
-        return Node("logic", left, right, text="or")
+        return self.logic(left, right, "or", "max")
 
     def both(self, left: Node, right: Node) -> Node:
-        return Node("logic", left, right, text="and")
+        return self.logic(left, right, "and", "min")
+
+    def logic(self, left: Node, right: Node, word: str, on_numbers: str) -> Node:
+        if any(node.op == "compare" for node in left.walk()):
+            return Node("logic", left, right, text=word)
+        return call(on_numbers, left, right)
+
+    def negation(self, condition: Node) -> Node:
+        return Node("compare", condition, number(0), text="==")
 
     def comparison(self, *parts: Any) -> Node:
         if "∈" in parts:
@@ -186,6 +197,9 @@ class _Builder:
             return call("outer", left, right)
         if sign == "\\":
             return call("solve", left, right)
+        repeats = (sign, left.op, left.text, self.dialect) == ("*", "group", "[", "numpy")
+        if repeats and right.op == "name" and right.text in self.lexicon.sizes:
+            return call("rep", left.args[0], right)  # Python's [1] * n
         if sign in ("*", "/"):
             sign = self.dot + sign
         return Node("div" if "/" in sign else "mul", left, right, text=sign)
@@ -217,6 +231,8 @@ class _Builder:
             base = Node("pow", base, power, text="fixed")
             return Node("transpose", base) if mark == "-T" else base
         if mark == "T":
+            if base.op == "e":
+                raise Unreadable("e is the number 2.718... Write the vector of ones as 1.")
             return Node("transpose", base)
         names = {"+": "positive", "-": "negative", "†": "dagger", "!": "factorial"}
         return call(names.get(mark, mark), base)
@@ -273,8 +289,8 @@ class _Builder:
         if base.op == "pow" and base.args[1].op == "name":
             return base.having(base.args[0], self.slice(base.args[1], parts))
         first = 0 if self.dialect == "numpy" or parts == ["0"] else 1
-        if base.op == "name" and f"{base.text}_0" in self.lexicon.ranks and self.dialect != "R":
-            first = 0
+        if base.op == "name" and f"{base.text}_0" in self.lexicon.ranks:
+            first = 0 if self.from_zero else first
         if base.op == "call" and base.text == "lstsq":
             return base
         if len(parts) > 2:
@@ -325,6 +341,10 @@ class _Builder:
             return Node("moment", *args, text=name)
         if name == "c":
             return Node("list", *args, text="(")
+        if name == "array" and len(args) == 2 and args[1].op == "list":
+            return self.call("matrix", Node("list", args[0], *args[1].args))
+        if name == "array":
+            args = tuple(arg for arg in args if arg.op != "keyword")
         check_call(name, args)
         if name in ("transpose", "array"):
             return Node("transpose", args[0]) if name == "transpose" else args[0]

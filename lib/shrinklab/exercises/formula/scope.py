@@ -40,10 +40,9 @@ class Scope:
         self.declared = {name: Declaration.of(name, text) for name, text in symbols.items()}
         sides = [side for declared in self.declared.values() for side in declared.sides]
         self.fixed_sides = sorted({int(side) for side in sides if side.isdigit()} - {1})
-        for side in sides:
-            if not side.isdigit():
-                if self.declared.setdefault(side, Declaration("size", ())).kind != "size":
-                    raise ValueError(f"{side} is used as a size, so it must be declared as one.")
+        for side in filter(str.isidentifier, sides):
+            if self.declared.setdefault(side, Declaration("size", ())).kind != "size":
+                raise ValueError(f"{side} is used as a size, so it must be declared as one.")
         self.sizes = self._ordered_sizes()
         self.noise = {
             name: "".join(declared.words[1:])
@@ -80,10 +79,9 @@ class Scope:
     def _head(self, key: str) -> tuple[str, list[str], list[str]]:
         if match := re.fullmatch(r"([^()^]+)\((.+)\)", key.replace(" ", "")):
             return match[1], match[2].split(","), []
-        match = re.fullmatch(r"(.+)_\{?([ijk]{1,2})\}?", key)
+        match = re.fullmatch(r"(.+)_\{?(?!ii|jj|kk)([ijk]{1,2})\}?", key)
         if match and match[1] not in self.declared and match[1] not in self.where:
-            if len(set(match[2])) == len(match[2]):
-                return match[1], [], list(match[2])
+            return match[1], [], list(match[2])
         return key, [], []
 
     def _check_names(self, ranks: Mapping[str, int], aliases: Mapping[str, str]) -> None:
@@ -163,12 +161,10 @@ class Scope:
 
     def expanded(self, tree: Node) -> list[Node]:
         """Return the nodes of a tree and of every definition that it rests on."""
-        nodes, seen = list(tree.walk()), set()
+        nodes, unseen = list(tree.walk()), dict(self.definitions)
         for node in nodes:
-            if node.op in ("name", "apply") and node.text in self.definitions:
-                if node.text not in seen:
-                    seen.add(node.text)
-                    nodes.extend(self.definitions[node.text].tree.walk())
+            if node.op in ("name", "apply") and node.text in unseen:
+                nodes.extend(unseen.pop(node.text).tree.walk())
         return nodes
 
     def on_offer(self, hidden: Collection[str] = ()) -> list[str]:
@@ -231,10 +227,6 @@ class Point:
         """Return the sizes that an I, 1 or J may take, likeliest first."""
         named = sorted(self.scope.sizes, key=lambda name: name != "n")
         return [int(self.values[name]) for name in named] + (self.scope.fixed_sides or [2, 3])
-
-    @property
-    def largest(self) -> int:
-        return max(self.sides)
 
     def reach(self, index: str) -> int:
         if index not in self.scope.declared:

@@ -4,14 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-GREEK = dict(
-    zip(
-        "αβγδεζηθκλμνξπρστυφχψωΓΔΘΛΦΨΩ",
-        "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau "
-        "upsilon phi chi psi omega Gamma Delta Theta Lambda Phi Psi Omega".split(),
-        strict=True,
-    )
-)
+GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθκλμνξπρστυφχψω"
+}
+GREEK |= {letter: GREEK[letter.lower()].title() for letter in "ΓΔΘΛΦΨΩ"}
 GREEK_NAMES = {*GREEK.values(), "Sigma"}
 ONES = "𝟙"
 
@@ -28,7 +25,7 @@ _CHARACTERS = {
     **dict.fromkeys("⊙∘", ".*"),
     **{"∗": "*", "≠": "!=", "‖": "‖", "∥": "‖", "∣": "|", "√": " sqrt ", "∞": " inf ", "←": "="},
     **{"″": "''", "⊤": "T", "⊺": "^T", "ß": " beta", "ℏ": " hbar", "ħ": " hbar", "≡": "="},
-    **{"∧": " and ", "∨": " or ", "⊗": "⊗", "ˆ": "^", "≔": "="},
+    **{"⊗": "⊗", "ˆ": "^", "≔": "="},
 }
 _ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde", "¯": "bar"}
 _COMMANDS = {
@@ -43,8 +40,8 @@ _COMMANDS = {
     **dict.fromkeys(["Vert", "lVert", "rVert"], "‖"),
     **dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"], r"\frac "),
     **dict.fromkeys(["odot", "circ"], ".*"),
-    **dict.fromkeys(["land", "wedge"], " and "),
-    **dict.fromkeys(["lor", "vee"], " or "),
+    **dict.fromkeys(["land", "wedge"], "∧"),
+    **dict.fromkeys(["lor", "vee"], "∨"),
     **dict.fromkeys(["equiv", "coloneqq", "leftarrow", "gets"], "="),
     **{"lt": "<", "gt": ">", "pm": "±", "mp": "∓", "div": "/", "ast": "*", "prime": "'"},
     **{"sum": "∑", "prod": "∏", "nabla": "∇", "partial": "∂", "infty": " inf ", "dagger": "†"},
@@ -58,7 +55,7 @@ _FONT = (
 _SWITCH = r"\\(?:bf|rm|sf|it)(?![A-Za-z])"
 _LETTER = rf"(?:{'|'.join(sorted(GREEK_NAMES))}|[A-Za-z])"
 _ACCENT = r"(?:wide)?(hat|tilde|bar|overline)"
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵍˡˢᶻᵝᶯ"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵍˡˢᶻᵝ"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₗₘₙₚᵦ"
 
 
@@ -88,6 +85,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     ),
     (r"^\s*`+(?:python|r\b)?|(?<=`)`+\s*$|(?<![XA])`\s*$|(?<!\S)#.*", ""),
     (r"\^?[ᵀᵗ]", "'"),
+    ("ᶯ", "^η"),
     (f"[{_RAISED}]+", _script("^")),
     (f"[{_LOWERED}]+", _script("_")),
     (r"[^\x00-\x7f¯]", _character),
@@ -117,12 +115,13 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"\\{_ACCENT}\s*({_LETTER})()", _accent),
     (rf"\\frac\s*([\dA-Za-z]|{_LETTER}\b)", r"\\frac{\1}"),
     (r"(\\frac\s*\{[^{}]*\})\s*(\d)", r"\1{\2}"),
-    (r"\+\s*/\s*-|\+-(?=\s)|\bplus or minus\b", "±"),
+    (r"\bt\(1\)", " 1'"),
+    (r"(?:\+\s*)?\(\s*(?:\+/?-|±)\s*\)|\+\s*/\s*-|\+-(?=\s)|\bplus or minus\b", "±"),
     (r"-/\+", "∓"),
     (r"\bexp\s*\^", " e^"),
     (r"\b(?:np|numpy)\.(max|min)\(", r" a\1("),
     (r"\b(?:(?:np|numpy|scipy|sp|math|la|LA|linalg|special|torch|jnp)\.(?=\w)|\w+::)+", " "),
-    (r"^\s*return\b|\bfunction\s*\([\w, ]*\)|[\s.;,]+$", ""),
+    (r"^\s*return\b|,? *\brespectively\b|\bfunction\s*\([\w, ]*\)|[\s.;,]+$", ""),
 ]
 _COMPILED = [(re.compile(pattern), new) for pattern, new in _RULES]
 

@@ -20,7 +20,9 @@ OPERAND_ENDS = {"NUMBER", "NAME", "SPECIAL", "_CLOSE", "MARK", "SUBSCRIPT", "SLI
 
 _WORDS = {
     **dict.fromkeys(["if", "for", "when", "whenever"], ("_IF", "")),
-    **dict.fromkeys(["otherwise", "elsewhere", "else", "o.w", "o/w"], ("_ELSE", "")),
+    **dict.fromkeys(
+        ["otherwise", "elsewhere", "else", "o.w", "o/w", "Otherwise", "Else"], ("_ELSE", "")
+    ),
     **{"then": ("_THEN", ""), "elif": ("ELIF", ""), "and": ("_AND", ""), "or": ("_OR", "")},
     **{"times": ("TIMES", "·"), "plus": ("SIGN", "+"), "minus": ("SIGN", "-")},
     **{"over": ("TIMES", "/"), "divided by": ("TIMES", "/"), "is": ("EQUALS", "=")},
@@ -29,6 +31,8 @@ _WORDS = {
     **dict.fromkeys(["True", "TRUE"], ("NUMBER", "1")),
     **dict.fromkeys(["False", "FALSE"], ("NUMBER", "0")),
     **dict.fromkeys(["inf", "Inf", "infinity"], ("SPECIAL", "inf")),
+    "pm": ("SIGN", "±"),
+    "not": ("_NOT", ""),
     "None": ("SPECIAL", "none"),
 }
 _SPECIALS = {
@@ -39,11 +43,14 @@ _SPECIALS = {
 _LEXEMES = [
     ("SPACE", r"[ \t\r]+"),
     ("NUMBER", r"(?:\d+\.\d+|\d+\.(?![A-Za-z*'/^])|\.\d+|\d+)(?:[eE][-+]?\d+)?(?:L\b)?"),
-    ("TRANSPOSE", r"\.?'|\.T\b|(?:\^|\*\*)\s*(?:[{(]\s*[Tt']\s*[})]|T|'|t(?!au|heta|r\b|\())"),
+    (
+        "TRANSPOSE",
+        r"\.?'|`|\^\*|\^\{\*\}|\.T\b|(?:\^|\*\*)\s*(?:[{(]\s*[Tt']\s*[})]|T|'|t(?!au|heta|r\b|\())",
+    ),
     ("INVERSE_TRANSPOSE", r"\^\s*(?:\{\s*-\s*T\s*\}|-T)"),
     ("POSITIVE", r"_\s*(?:\+|[{(]\s*\+\s*[})])"),
     ("NEGATIVE", r"_\s*(?:-(?!\w)|\{\s*-\s*\})"),
-    ("DAGGER", r"\^\s*(?:[{(]\s*[+†]\s*[})]|†|\+(?![\w.]))|†"),
+    ("DAGGER", r"\^(?:\{-\}|-(?= [A-Z]))|\^\s*(?:[{(]\s*[+†]\s*[})]|†|\+(?![\w.]))|†"),
     ("INVERSE", r"\.I\b"),
     ("SHAPE", r"\.shape\s*\[\s*[01]\s*\]|\.size\b"),
     ("POWER", r"\.?\^|\*\*"),
@@ -60,6 +67,8 @@ _LEXEMES = [
     ("_CLOSE", r"[)\]}]|\\\}"),
     ("BAR", r"[|‖]"),
     ("AMPERSAND", r"&&?"),
+    ("_OR", r"∨"),
+    ("_AND", r"∧"),
     ("_COMMA", r","),
     ("_ROW", r"[;⏎]"),
     ("NEWLINE", r"\n"),
@@ -89,6 +98,7 @@ _KEYWORD = re.compile(
 _BRACKET = re.compile(r"\s*(?:[(\[{]|\\\{)")
 _SQUARE = re.compile(r"[_.]?(?:squared|sqr|sq)(?![a-z])|_?2(?![\d.])")
 _SUBSCRIPT = re.compile(r"\s*_\s*(?:\{([^{}<>]*)\}|\(([-\w, ]*)\))")
+_TWO_INDICES = re.compile(r"_\{?[i-m1-9],?[i-m1-9]")
 _SLICE = re.compile(r"\[([-\w:, ]+)\]")
 _LIMITS = re.compile(
     r"(?:\s*_\s*(?:[{(]\s*([a-z](?:\s*,\s*[a-z])*)\s*(?:(=|!=)([^{}()]+))?[})]|([a-z])))?"
@@ -152,10 +162,8 @@ class _Scanner:
             return True
         if kind == "TRANSPOSE" and value[-1] == "t" and "t" in self.lexicon.ranks:
             return self.emit("POWER", "^", match.end() - 1)
-        if kind == "NUMBER" and self.after("POWER", "SIGN") and self.arrays:
-            # In (1'1)^-11' the exponent is -1, and the second 1 is a vector.
-            if re.search(r"\^\s*-$", self.text[: self.at]) and value == "11":
-                return self.emit(kind, "1", self.at + 1)
+        if value == "11" and self.arrays and self.text[: self.at].endswith("^-"):
+            return self.emit(kind, "1", self.at + 1)  # (1'1)^-11' ends in the vector 1'
         if kind == "BACKSLASH" and self.arrays and "{" not in self.text and not self.latex:
             kind = "TIMES"  # MATLAB's A \ b
         if kind in _MARKS:
@@ -243,77 +251,77 @@ class _Scanner:
         )
 
     def word(self) -> bool:
-        text, at, lexicon = self.text, self.at, self.lexicon
+        """Read the longest of a symbol, a function, a keyword and a built-in name."""
+        text, at = self.text, self.at
         if self.big():
             return True
         if text[at] == "\\":
-            match = _FUNCTION.match(text, at + 1)
-            if match and len(match[0]) > 1 and not text[match.end() : match.end() + 1].isalpha():
-                return self.function(match)
-            # MATLAB's A\b.
-            solves = self.after("_CLOSE", "NAME") and re.match(r"\\[A-Za-z]\b", text[at:])
-            return bool(solves) and self.emit("TIMES", "\\", at + 1)
+            return self.command()
         if self.after("_COMMA", "OPEN") and (match := _KEYWORD.match(text, at)):
             return self.emit("KEYWORD", match[1].lower(), match.end())
-        end, name = lexicon.match(text, at)
-        function = _FUNCTION.match(text, at)
-        called = bool(function and _BRACKET.match(text, function.end()))
-        if (match := _WORD.match(text, at)) and match.end() > end:
-            if not (called and function and function.end() >= match.end()):
-                return self.emit(*_WORDS[match[0]], match.end())
-        special = _SPECIAL.match(text, at)
-        if (
-            function
-            and function.end() > end
-            and (called or len(function[0]) > 1 or function[0] == "E")
-        ):
-            joined = function[0] in "tT" and at and text[at - 1].isalpha() and self.arrays
-            if not joined and (called or not special or special.end() < function.end()):
+        end, name = self.lexicon.match(text, at)
+        word, function, special = (kind.match(text, at) for kind in (_WORD, _FUNCTION, _SPECIAL))
+        called = function.end() if function and _BRACKET.match(text, function.end()) else 0
+        if word and word.end() > max(end, called):
+            return self.emit(*_WORDS[word[0]], word.end())
+        if function and function.end() > end:
+            suffix = function[0] == "t" and text[at - 1 : at].isalpha() and self.arrays
+            bare = function[0] not in "tc" and not (special and special.end() >= function.end())
+            if (called or bare) and not suffix:
                 return self.function(function)
         if name and not (special and special.end() > end):
             return self.name(name, end)
-        if special:
-            kind = _SPECIALS[special[0]]
-            if (
-                self.arrays
-                or kind in ("e", "pi", "delta")
-                or _BRACKET.match(text, special.end() + text.startswith("_", special.end()))
-            ):
-                self.emit("SPECIAL", kind, special.end())
-                size = re.compile(rf"(?:{_any_of(lexicon.sizes) or 'n'}|[2-9])(?![a-z])")
-                if kind in ("eye", "allones", "ones") and (match := size.match(text, self.at)):
-                    self.emit("SUBSCRIPT", match[0], match.end())
-                return True
-        if text[at] in "tT" and self.arrays and self.after(*OPERAND_ENDS):
-            if text[at - 1] != " " or text[at] == "T":
-                return self.emit("MARK", "T", at + 1)
-        if text[at] in lexicon.indices and not text[at + 1 : at + 2].isalpha():
-            return self.emit("NAME", text[at], at + 1)
-        if lexicon.ranks.get(text[at].upper()) == 2 and re.match(
-            r"_\{?[i-m1-9],?[i-m1-9]", text[at + 1 :]
-        ):
-            return self.emit("NAME", text[at], at + 1)
-        return False
+        return self.special(special) if special else self.letter()
+
+    def command(self) -> bool:
+        text, at = self.text, self.at
+        match = _FUNCTION.match(text, at + 1)
+        if match and len(match[0]) > 1 and not text[match.end() : match.end() + 1].isalpha():
+            return self.function(match)
+        solves = self.after("_CLOSE", "NAME") and re.match(r"\\[A-Za-z]\b", text[at:])
+        return bool(solves) and self.emit("TIMES", "\\", at + 1)  # MATLAB's A\b
+
+    def special(self, match: re.Match[str]) -> bool:
+        text, kind, end = self.text, _SPECIALS[match[0]], match.end()
+        if kind in ("e", "pi", "delta"):
+            return self.emit("SPECIAL", kind, end)
+        if not self.arrays and not _BRACKET.match(text, end + text.startswith("_", end)):
+            return False
+        self.emit("SPECIAL", kind, end)
+        side = f"(?:{_any_of(self.lexicon.sizes) or 'n'})"
+        pattern = rf"(?:{side}|[2-9])(?![a-z])|\({side}(?:, ?{side})?\)"
+        if size := re.compile(pattern).match(text, end):
+            self.emit("SUBSCRIPT", size[0].strip("()").replace(" ", ""), size.end())
+        return True
+
+    def letter(self) -> bool:
+        """Read the t of XtX, an index, or the h of h_ii."""
+        at, letter, rest = self.at, self.text[self.at], self.text[self.at + 1 :]
+        transposes = letter == "T" or (letter == "t" and self.text[at - 1] != " ")
+        if transposes and self.arrays and self.after(*OPERAND_ENDS):
+            return self.emit("MARK", "T", at + 1)
+        index = letter in self.lexicon.indices and not rest[:1].isalpha()
+        entry = self.lexicon.ranks.get(letter.upper()) == 2 and _TWO_INDICES.match(rest)
+        return bool(index or entry) and self.emit("NAME", letter, at + 1)
 
     def function(self, match: re.Match[str]) -> bool:
-        base = re.compile(r"\s*_\s*\{?\s*(e|2|10)\s*\}?").match(self.text, match.end())
+        base = re.compile(r"\s*_\s*(?:\{\s*(e|2|10)\s*\}|(e|2|10))").match(self.text, match.end())
         if match[0] == "log" and base:
-            return self.emit("FUNCTION", "log" + base[1].strip("e"), base.end())
+            return self.emit("FUNCTION", "log" + (base[1] or base[2]).strip("e"), base.end())
         return self.emit("FUNCTION", SPELLINGS[match[0]], match.end())
 
     def name(self, name: str, end: int) -> bool:
-        text, rank = self.text, self.lexicon.ranks[name]
+        text, ranks = self.text, self.lexicon.ranks
         if name in self.lexicon.functions and text.startswith("(", end):
             return self.emit("FUNCTION", "=" + name, end)
         self.emit("NAME", name, end)
-        if rank == 0 and (match := _SQUARE.match(text, end)):
-            if "q" in match[0] or not any(
-                other.startswith(name + "_") for other in self.lexicon.ranks
-            ):
-                if "_2" not in match[0] or name in ("sigma", "tau"):
-                    return self.emit("MARK", "2", match.end())
+        if not ranks[name] and (match := _SQUARE.match(text, end)):
+            # sigma2 and sigma_2 are squares; lambda_2, or beta2 beside beta_1, is some other name.
+            numbered = any(other.startswith(name + "_") for other in ranks)
+            if "q" in match[0] or name in ("sigma", "tau") or not (numbered or "_" in match[0]):
+                return self.emit("MARK", "2", match.end())
         if match := re.compile(r"\d").match(text, end):
-            if rank == 1:
+            if ranks[name] == 1:
                 return self.emit("SUBSCRIPT", match[0], match.end())
             if match[0] != "1" or not self.arrays:
                 return self.emit("UNKNOWN", name + match[0], match.end())
