@@ -7,7 +7,6 @@ HOSTILE = "</script><img src=x onerror=window.hit=1> from $1 to $2"
 
 SET_UP = f"""
 import shrinklab as sl
-from IPython.display import Markdown
 from shrinklab import live
 
 HOSTILE = {HOSTILE!r}
@@ -35,8 +34,6 @@ Is $a_1 * b_1 * c_1$ worth \$5 or \$6? See [the sequel](<2 the séquel.ipynb#Dee
 
 $$\begin{cases} z - \lambda & z > \lambda \\ 0 & |z| \le \lambda \end{cases}
 \begin{pmatrix} 1 & \rho \\ \rho & 1 \end{pmatrix}$$"""
-
-SOLUTION = "<details>\n<summary>Solution</summary>\n\nIt is $x^2$, **squared**.\n\n</details>"
 
 
 def cell(make, source, slide_type, **metadata):
@@ -75,8 +72,14 @@ def write_lesson(folder):
         cell(md, "And that is all.", "fragment"),
         cell(md, "## Data", "slide"),
         cell(py, "print(HOSTILE)\nsl.Table({HOSTILE: [1.5]}, rows=[HOSTILE])", "-"),
-        cell(py, f"Markdown({SOLUTION!r})", "skip"),
+        cell(py, "sl.check('hat_matrix', '')", "skip"),
         cell(py, "figure(point=lambda ax: live.Point('the point', ax, 2, 3, 'y'))", "slide"),
+        cell(
+            py,
+            "figure(a=live.slider('a', values=range(11)), kind=live.choice('kind', range(150)),"
+            " point=lambda ax: live.Point('the point', ax, 2, 3))",
+            "skip",
+        ),
         cell(md, "## Too long\n\n" + "\n".join(f"1. Item {i}." for i in range(1, 31)), "slide"),
         cell(md, "$$" + " + ".join(f"x_{{{i}}}" for i in range(25)) + "$$", "fragment"),
         cell(md, "## Many steps", "slide"),

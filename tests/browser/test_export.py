@@ -50,7 +50,7 @@ def site(tmp_path_factory):
 
 def test_reading_a_page_from_disk(browser, site, subtests):
     page = open_page(browser, site / "1 lesson.html")
-    first, second = (page.locator("figure").nth(i) for i in range(2))
+    first, second, third = (page.locator("figure").nth(i) for i in range(3))
     title, slider = first.locator(".frame"), first.get_by_role("slider", name="a")
 
     with subtests.test("mathematics is typeset, in its own fonts"):
@@ -89,6 +89,19 @@ def test_reading_a_page_from_disk(browser, site, subtests):
         page.mouse.up()
         expect(second.locator(".frame")).to_contain_text("point=(2, 10)")
 
+    with subtests.test("controls that cannot combine move one at a time, and say so"):
+        expect(third.locator("figcaption")).to_contain_text("“kind” or “the point” resets")
+        third.get_by_role("slider").press("End")
+        expect(third.locator(".frame")).to_contain_text("a=10 kind=0 point=(2, 3)")
+        for _ in range(7):
+            third.locator(".handle").press("Shift+ArrowUp")
+        expect(third.locator(".frame")).to_contain_text("a=5 kind=0 point=(2, 10)")
+        expect(third.get_by_role("slider")).to_have_value("5")
+        third.locator("select").select_option(index=149)
+        expect(third.locator(".frame")).to_contain_text("a=5 kind=149 point=(2, 3)")
+        third.get_by_role("slider").press("Home")
+        expect(third.locator(".frame")).to_contain_text("a=0 kind=0 point=(2, 3)")
+
     with subtests.test("text from data stays text"):
         expect(first.get_by_role("img")).to_have_count(2)  # the background and the frame
         expect(first.locator(".stage img")).to_have_attribute(
@@ -99,7 +112,7 @@ def test_reading_a_page_from_disk(browser, site, subtests):
         expect(page.locator("img[src=x]")).to_have_count(0)
 
     with subtests.test("derivations print open, solutions do not, and both fold on screen"):
-        step, solution = page.get_by_text("that is all"), page.locator(".output strong").last
+        step, solution = page.get_by_text("that is all"), page.locator(".output details > p").last
         page.evaluate(
             """addEventListener("beforeprint", () => window.printed = [...document
                 .querySelectorAll("details[open] > summary")].map(line => line.textContent))"""
@@ -111,9 +124,14 @@ def test_reading_a_page_from_disk(browser, site, subtests):
             page.locator("summary", has_text=summary).click()
             expect(text).to_be_visible()
 
-    with subtests.test("the page fits a phone"):
+    with subtests.test("an exercise does not ask for a cell to be run"):
+        expect(page.locator(".output", has_text="Solution")).to_contain_text("Try it on paper")
+        expect(page.locator("main")).not_to_contain_text("run the cell")
+
+    with subtests.test("the page fits a phone, where a long formula wraps"):
         page.set_viewport_size(PHONE)
         assert fits_across(page)
+        assert page.locator(".display mjx-math").last.bounding_box()["width"] < PHONE["width"]
 
     with subtests.test("links lead to pages, into folds, back, and to the contents"):
         page.locator("main").get_by_role("link", name="the sequel").click()

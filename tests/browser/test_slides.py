@@ -123,6 +123,17 @@ def test_a_lecture(browser, address, subtests):
         slide.locator(".handle").press("Shift+ArrowUp")
         expect(title).to_contain_text("point=(2, 4)")
 
+    with subtests.test("the screen goes black, F5 does not reload, and G goes to a slide"):
+        page.evaluate("window.same = true")
+        for state in (True, False):
+            press("b")
+            expect(page.locator(".pause-overlay")).to_be_visible(visible=state)
+        press("F5")
+        page.wait_for_function("window.same && document.fullscreenElement")
+        page.evaluate("document.exitFullscreen()")
+        page.keyboard.type("g3\n")
+        expect(slide).to_contain_text("Derivation")
+
     with subtests.test("a long cell runs on to more slides, and keeps its numbering"):
         long = page.locator("section", has_text="Too long")
         assert long.count() > 1

@@ -99,3 +99,17 @@ def test_a_link_to_a_file_that_is_not_exported_becomes_text(tmp_path):
     assert "marks.csv" in note
     assert [link["href"] for link in page.main("a")] == ["a.html#x", "//w.org/a"]
     assert read(tmp_path / "site" / "index.html").h1.get_text() == "<b>T</b>"
+
+
+def test_a_page_that_is_too_big_is_made_again_with_fewer_frames(tmp_path, monkeypatch):
+    source = lesson.write(
+        tmp_path / "a.ipynb",
+        new_code_cell(lesson.SET_UP),
+        new_code_cell("figure(a=live.slider('a', 0, 1, steps=400))"),
+    )
+    export.export([source], tmp_path, "T")
+    assert read(tmp_path / "a.html").figcaption is None
+    monkeypatch.setattr(export, "PAGE_BYTES", (tmp_path / "a.html").stat().st_size - 2000)
+    assert export.export([source], tmp_path, "T") == []
+    assert (tmp_path / "a.html").stat().st_size < export.PAGE_BYTES
+    assert "finer steps" in read(tmp_path / "a.html").figcaption.get_text()

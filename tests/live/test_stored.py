@@ -2,8 +2,6 @@ import base64
 import gzip
 import json
 import re
-from itertools import product
-from math import prod
 
 import numpy as np
 import pytest
@@ -24,18 +22,23 @@ POINT = {"kind": "point", "label": "point", "low": [0.1, 0.1], "high": [0.9, 0.9
     ("controls", "most", "counts", "adds"),
     [
         ([options("choice", 3), options("slider", 101)], 400, [3, 101], ""),
-        ([options("choice", 3), options("slider", 101)], 50, [1, 101], "change “choice” (held"),
-        ([options("slider", 101), options("slider", 101, 7)], 700, [101, 6], "move “slider” in"),
-        ([POINT, options("slider", 101)], 700, [1, 101], "drag “point”"),
-        ([POINT], 100, [1 + 31 * 31], "drag “point” smoothly"),
+        (
+            [options("choice", 3), options("slider", 101)],
+            50,
+            [1, 101],
+            "change “choice” (held at 0 here)",
+        ),
+        ([options("slider", 101), options("slider", 101, 7)], 700, [101, 6], "“slider” in finer"),
+        ([POINT, options("slider", 101)], 700, [1, 101], "change “point”"),
+        ([POINT], 100, [1 + 31 * 31], "“point” in finer"),
     ],
 )
 def test_the_first_slider_is_served_first(controls, most, counts, adds):
     stops = stored.choose_stops(controls, 1000, most)
     assert [len(kept) for kept in stops] == counts
     assert all(c.get("start") in kept for c, kept in zip(controls, stops, strict=True))
-    said = notebook_adds({"controls": controls, "stops": stops})
-    assert said.startswith(adds) if adds else said == ""
+    said = notebook_adds({"controls": controls, "stops": stops, "alone": []})
+    assert adds in said if adds else said == ""
 
 
 def noisy_figure():
@@ -58,9 +61,10 @@ def test_stored_frames_are_the_kernels_to_a_hundredth_of_a_point(most_bytes):
     kept = stored.store(figure.scene, figure.spec, most_bytes)
     assert len(kept["frames"]) <= most_bytes
     assert {0, 20, 39} <= set(kept["stops"][0])
-    assert (prod(map(len, kept["stops"])) == 120) == (most_bytes > 8_000)
     packed = json.loads(gzip.decompress(base64.b64decode(kept["frames"])))
-    for state, frame in zip(product(*kept["stops"]), packed["frames"], strict=True):
+    assert (len(packed["frames"]) == 120) == (most_bytes > 8_000)
+    for key, frame in packed["frames"].items():
+        state = [stops[int(i)] for i, stops in zip(key.split(","), kept["stops"], strict=True)]
         svg, exact = "<".join(packed["tags"][i] for i in frame), figure.scene.frame(state)
         assert re.findall("<text.*", svg) == re.findall("<text.*", exact)
         places = [np.array(re.findall(r"[ML] (\S+) (\S+)", text), float) for text in (svg, exact)]

@@ -57,7 +57,7 @@ def export(paths: Sequence[Path], folder: Path, title: str) -> list[str]:
     pool = ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1))  # each waits on a kernel
     try:
         jobs = {pool.submit(_build, page, pages, title): page for page in pages}
-        for job in tqdm(as_completed(jobs), "Exporting", len(jobs), leave=False, unit="page"):
+        for job in tqdm(as_completed(jobs), "Exporting", len(jobs), unit="page"):
             files[jobs[job].name], said = job.result()
             notes += said
     finally:
@@ -96,9 +96,10 @@ def _build(page: Page, pages: list[Page], title: str) -> tuple[bytes, list[str]]
         if len(html) < PAGE_BYTES or spare <= 0:
             break
         room = int(0.95 * spare / len(sizes))
-    notes = [
-        f"{page.name}: the link to {name} is plain text, as that is not exported." for name in lost
-    ]
+    notes = []
+    if lost:
+        names = ", ".join(sorted(set(lost)))
+        notes.append(f"{page.name}: links are plain text where the file is not exported: {names}")
     if len(html) >= PAGE_BYTES:
         notes.append(f"{page.name} is {len(html) / 1e6:.1f} MB: shrink its pictures, or split it.")
     return html, notes

@@ -75,7 +75,9 @@ def to_html(source: str, folder: Path, attachments: Any = None) -> str:
             _lay_out_steps(table)
     for image in soup("img", src=True):
         image["src"] = _embedded(str(image["src"]), folder, attachments or {})
-    return _GAP.sub(lambda gap: _formula(formulas[int(gap[1])]), str(soup))
+    # A browser would start a line with the comma after a formula.
+    html = re.sub(rf"{_GAP.pattern}[.,;:?!)]+", r'<span class="joined">\g<0></span>', str(soup))
+    return _GAP.sub(lambda gap: _formula(formulas[int(gap[1])]), html)
 
 
 def _lay_out_steps(table: Any) -> None:

@@ -14,8 +14,13 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ..exercises.verdict import LABELS
 from ..live import stored
 from . import markup, render
+
+# An exercise asks its reader to run the cell, which nobody can do on a page.
+UNANSWERED = re.compile(f"<p><strong>{LABELS['unanswered']}.</strong>.*?</p>", re.DOTALL)
+ON_PAPER = '<p class="aside">Try it on paper, or in the notebook to have your answer checked.</p>'
 
 
 @dataclass
@@ -69,15 +74,15 @@ def body(notebook: Any, folder: Path) -> Markup:
                     folds.append(int(heading[1]))
                     parts.append(f'<details class="fold"><summary>{heading[0]}</summary>')
                     html = html[heading.end() :]
-            result = "result" in cell.metadata.get("tags", [])
-            parts.append(f'<div class="cell{" result" * result}">{html}</div>')
+            parts.append(f'<div class="cell">{html}</div>')
     return Markup("\n".join(parts + ["</details>"] * len(folds)))
 
 
 def _code(cell: Any, folder: Path) -> Iterator[str]:
     if cell.source.strip():
         code = highlight(cell.source, PythonLexer(), HtmlFormatter())
-        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+        hidden = cell.metadata.get("jupyter", {}).get("source_hidden")
+        if hidden or cell.source.startswith("sl.check("):
             code = f'<details class="code"><summary>Code</summary>{code}</details>'
         yield code
     for output in cell.outputs:
@@ -86,23 +91,28 @@ def _code(cell: Any, folder: Path) -> Iterator[str]:
             template = render.TEMPLATES.get_template("figure.html.j2")
             yield template.render(figure=figure, picture=html, adds=notebook_adds(figure))
         elif html:
-            yield f'<div class="output">{html}</div>'
+            yield f'<div class="output">{UNANSWERED.sub(ON_PAPER, html)}</div>'
 
 
 def notebook_adds(figure: Mapping[str, Any]) -> str:
-    """Return what a reader can do with a figure in the notebook but not on the page."""
-    extras = []
-    for control, stops in zip(figure["controls"], figure["stops"], strict=True):
-        label = f"“{control['label']}”"
-        if control["kind"] == "point":
-            extras.append(f"drag {label}" + " smoothly" * (len(stops) > 1))
-        elif len(stops) == 1 < len(control["options"]):
-            extras.append(f"change {label} (held at {control['options'][stops[0]]} here)")
-        elif len(stops) < len(control["options"]):
-            extras.append(f"move {label} in finer steps")
-    if len(extras) > 1:
-        extras[-2:] = [" and ".join(extras[-2:])]
-    return ", ".join(extras)
+    """Say what a reader can do with a figure in the notebook but not on the page."""
+    alone, coarse, held = [], [], []
+    for i, (control, stops) in enumerate(zip(figure["controls"], figure["stops"], strict=True)):
+        label, options = f"“{control['label']}”", control.get("options")
+        if i in figure["alone"]:
+            alone.append(label)
+        if options is None or len(stops) < len(options):
+            here = f" (held at {options[stops[0]]} here)" if options else ""
+            if len(stops) > 1:
+                coarse.append(label)
+            else:
+                held.append(label + here)
+    sentences = [
+        (alone, "Here, moving {} resets the other controls; in the notebook they all combine."),
+        (coarse, "The notebook moves {} in finer steps."),
+        (held, "The notebook also lets you change {}."),
+    ]
+    return " ".join(text.format(" or ".join(labels)) for labels, text in sentences if labels)
 
 
 def relink(html: str, page: Page, pages: list[Page]) -> tuple[Markup, list[str]]:

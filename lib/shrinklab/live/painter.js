@@ -5,6 +5,7 @@
 //   controls  for each slider or choice, {get(), set(index), watch(callback)}; null for a point
 //   source    frames(states) -> promise of [{svg} or {error}] for the first one or more states
 //             file(state, format) -> promise of bytes; optional
+//             moved(i, putBack) hears of each move, and may reset other controls; optional
 
 const MOST_KEPT = 40e6; // characters of SVG
 const MOST_ASKED = 12; // frames in one request ahead of need
@@ -146,6 +147,7 @@ function paintLive(host, spec, controls, source) {
 
   controls.forEach((control, i) =>
     control.watch(() => {
+      source.moved?.(i, (j) => controls[j].set(start[j]));
       moves += 1;
       if (spec.controls[i].kind === "slider") inUse = i;
       else {

@@ -35,7 +35,7 @@ function nearest(stops, start, position) {
 }
 
 function paintStored(figure) {
-  const { stops, frames: packed, ...spec } = JSON.parse(figure.querySelector("script").textContent);
+  const { stops, alone, frames: packed, ...spec } = JSON.parse(figure.querySelector("script").textContent);
   const panel = figure.querySelector(".controls");
   const controls = spec.controls.map((control, i) => {
     if (control.kind !== "point") {
@@ -45,19 +45,23 @@ function paintStored(figure) {
     if (stops[i].length > 1) return control.kind === "point" ? null : plainControl(panel, control);
     return { get: () => (control.kind === "point" ? null : 0), set() {}, watch() {} };
   });
-  const place = (state) =>
-    spec.controls.reduce(
-      (sum, { kind, start }, i) =>
-        sum * stops[i].length + (kind === "point" ? nearest(stops[i], start, state[i]) : state[i]),
-      0,
-    );
+  const indices = (state) =>
+    spec.controls.map(({ kind, start }, i) => (kind === "point" ? nearest(stops[i], start, state[i]) : state[i]));
   const unpacked = unpack(packed);
+  let settling = false;
   const source = {
     async frames(states) {
       const { tags, frames } = await unpacked;
       return states
-        .map((state) => frames[place(state)])
+        .map((state) => frames[indices(state)] ?? []) // asked for ahead of need, and never shown
         .map((frame) => (frame.error ? frame : { svg: frame.map((i) => tags[i]).join("<") }));
+    },
+    // Puts back each control that has no frames in combination with the one that moved.
+    moved(i, putBack) {
+      if (settling) return;
+      settling = true;
+      for (const j of stops.keys()) if (j !== i && (alone.includes(i) || alone.includes(j))) putBack(j);
+      settling = false;
     },
   };
   paintLive(figure.querySelector(".shrinklab-figure"), spec, controls, source);

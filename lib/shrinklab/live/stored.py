@@ -2,6 +2,7 @@
 
 Each control keeps some of its positions, its *stops*, and there is a frame for every combination
 of stops. The first slider is served first; the other controls share the room that is left.
+One that gets no room moves *alone*: its frames have every other control at its start.
 """
 
 import base64
@@ -25,6 +26,7 @@ SIZE_VARIABLE = "SHRINKLAB_STORED_BYTES"  # when set, each figure adds its frame
 MOST_FRAMES = 1500
 SECONDS = 4  # of drawing, for a figure
 FIRST_SECONDS = 30  # for its first slider alone, before that slider is given coarser steps
+MOST_ALONE = 400  # frames, for a control that moves alone
 FEWEST_STEPS = 5  # a slider with fewer is not worth moving
 POINT_STEPS = range(15, 42)  # along each direction in which a point moves
 
@@ -43,14 +45,22 @@ def store(scene: Scene, spec: dict[str, Any], most_bytes: int) -> dict[str, Any]
     most = min(MOST_FRAMES, int(SECONDS / seconds))
     while True:
         stops = choose_stops(controls, first, most)
-        packed = _pack([draw(state) for state in product(*stops)])
-        count = prod(map(len, stops))
+        states = list(product(*stops))
+        alone = []
+        for i, control in enumerate(controls):
+            room = min(first, MOST_ALONE)
+            if len(stops[i]) == 1 and len(own := choose_stops([control], room, room)[0]) > 1:
+                states += [(*scene.start[:i], stop, *scene.start[i + 1 :]) for stop in own]
+                stops[i] = own
+                alone.append(i)
+        packed = _pack({_indices(state, stops): draw(state) for state in states})
         if len(packed) <= most_bytes or max(first, most) <= FEWEST_STEPS:
             break
-        most = min(most, int(0.9 * count * most_bytes / len(packed)))
-        first = min(first, most)
+        share = 0.9 * most_bytes / len(packed)
+        first = min(first, int(share * len(states)))
+        most = min(first, int(share * min(most, len(states))))
     scene.move(scene.start)
-    return {**spec, "stops": stops, "frames": packed}
+    return {**spec, "stops": stops, "alone": alone, "frames": packed}
 
 
 def choose_stops(controls: list[dict[str, Any]], first: int, most: int) -> Stops:
@@ -97,14 +107,18 @@ def _frame(scene: Scene, state: Any) -> dict[str, str]:
     return frame
 
 
-def _pack(frames: list[dict[str, str]]) -> str:
+def _indices(state: Any, stops: Stops) -> str:
+    return ",".join(str(kept.index(at)) for at, kept in zip(state, stops, strict=True))
+
+
+def _pack(frames: dict[str, dict[str, str]]) -> str:
     """Return the frames as gzipped JSON in base 64, with each distinct SVG tag written once."""
     tags: dict[str, int] = {}
-    listed = [
-        [tags.setdefault(tag, len(tags)) for tag in frame["svg"].split("<")]
+    listed = {
+        key: [tags.setdefault(tag, len(tags)) for tag in frame["svg"].split("<")]
         if "svg" in frame
         else frame
-        for frame in frames
-    ]
+        for key, frame in frames.items()
+    }
     text = json.dumps({"tags": list(tags), "frames": listed}, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()

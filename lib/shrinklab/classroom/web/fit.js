@@ -82,7 +82,7 @@ function carry(slide, blocks) {
 
 // Whether a block introduces the next, so that they are best on one slide.
 function leadsTo(block, next) {
-  const shown = (part) => part.matches("table, :has(> .display:only-child)");
+  const shown = (part) => part.matches("table, :has(> table, > .display:only-child)");
   return block.matches(HEADING) || (block.matches("p") && !shown(block) && shown(next));
 }
 

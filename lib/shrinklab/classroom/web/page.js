@@ -14,3 +14,14 @@ function showTarget() {
 }
 addEventListener("hashchange", showTarget);
 window.typeset.then(showTarget);
+
+// MathJax 3 breaks no lines, so let a formula wrap before a sign or after a space where it must.
+window.typeset.then(() => {
+  const quad = "mjx-mstyle:has(> mjx-mspace:is([style*=' 1em'], [style*=' 2em']))";
+  const places = `mjx-math > :is(mjx-mo[space='3'], mjx-mo[space='4'], ${quad} + *)`;
+  const displayed = document.querySelectorAll(".steps mjx-math > mjx-mstyle:only-child");
+  for (const whole of displayed) whole.replaceWith(...whole.children);
+  for (const symbol of document.querySelectorAll(`:is(.display, .steps) ${places}:not(:first-child)`)) {
+    symbol.insertAdjacentHTML("beforebegin", '<span class="may-break">&#8203;</span>');
+  }
+});
