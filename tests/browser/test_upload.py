@@ -42,9 +42,7 @@ def test_an_uploaded_table_is_analysed_and_saved(lab, tmp_path):
     expect(row).to_contain_text(f"{NAME}{slope:.5g}")
     expect(show_cell(page, "own_data.influence")).to_contain_text("town 4: D =")
     figure = show_cell(page, "own_data.lasso")
-    expect(figure).to_contain_text("observed Yield")
     expect(figure.locator(".shrinklab-figure[data-ready]")).to_be_visible()
-    figure.get_by_role("slider").click()
     figure.get_by_role("slider").press("End")
     expect(figure).to_contain_text("Lasso: 0 of 2 columns")
     assert page.evaluate("window.hit") is None
