@@ -86,7 +86,7 @@ def _penalised(analysis: Analysis, method: str, colour: str) -> Live:
         update,
         alt=f"The {method} path of each coefficient against λ, beside training and cross-validated "
         "error, with a cursor at λ. Below are the coefficients and the fitted values there.",
-        lam=slider("λ (glmnet)", values=shown, value=shown[np.sum(cv.lams < cv.lam_min)]),
+        lam=slider("λ (glmnet)", values=shown, value=shown[int(np.sum(cv.lams < cv.lam_min))]),
     )
 
 
