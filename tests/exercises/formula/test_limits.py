@@ -8,24 +8,15 @@ import pytest
 
 import shrinklab as sl
 
-PIECES = [
-    *re.split(
-        " +",
-        r"""X Y y A beta lambda rho z eta I J 1 11 0 2 .5 1e999 n p i j e h w b H ( ) ( ) [ ] { } \{ \}
-    | || ' ^ ^T ^-1 ** _ _+ _i _{ij} _1 _n + - * / @ %*% ± = <- < >= == , ; : & \\ \ . $ # ! if else
-    otherwise and or not where then \frac \over \begin{cases} \end{cases} \begin{pmatrix}
+WORDS = r"""
+    X Y y A beta lambda rho z eta I J 1 11 0 2 .5 1e999 n p i j e h w b H ( ) ( ) [ ] { } \{ \}
+    | || ' ^ ^T ^-1 ** _ _+ _i _{ij} _1 _n + - * / @ %*% ± = <- < >= == , ; : & \\ \ . $ # ! if
+    else otherwise and or not where then \frac \over \begin{cases} \end{cases} \begin{pmatrix}
     \end{pmatrix} \sum sum_i Σ d/dbeta grad_beta E( Var( inv( solve( t( c( diag( eye( ones( max(
     abs( log exp( det( tr( norm( rep( matrix( np.where( np.clip( .dot( .T [0] [:,None] axis= None
-    inf \text{ \hat ᵀ ² ₁ λ 𝟙 ∈ <script> ` " multi_dot( size( reshape( delta""".replace("\n", " "),
-    ),
-    " ",
-    " ",
-    "\n",
-    "\x00",
-    "\x08",
-    "�",
-    "٣",
-]
+    inf \text{ \hat ᵀ ² ₁ λ 𝟙 ∈ <script> ` " multi_dot( size( reshape( delta ٣
+"""
+PIECES = [*WORDS.split(), " ", " ", "\n", "\x00", "\x08", chr(0xD800)]
 QUESTIONS = ["ridge_estimator", "soft_threshold", "quadratic_gradient", "ridge_eigenvalues"]
 RIGHT = ["(X'X + lambda I)^-1 X'Y", "sgn(z) max(|z| - lambda, 0)", "(A + A') beta", "1+λ ± ρ"]
 

@@ -33,10 +33,10 @@ class Comparison:
     ) -> None:
         self.left, self.right, self.scope, self.budget = left, right, scope, budget
         self.relation = relation
-        self.nodes = scope.expanded(left.tree) + scope.expanded(right.tree)
+        self.nodes = scope.expanded(left) + scope.expanded(right)
         rough = any(node.op == "derivative" for node in self.nodes)
         self.tolerance = DERIVATIVE_TOLERANCE if rough else TOLERANCE
-        self.unordered = right.is_set()
+        self.unordered = right.is_set
 
     def related(self, a: Value, b: Value, floor: float = 0.0) -> bool:
         if self.unordered and a.size == b.size and 1 in a.shape:
@@ -67,10 +67,12 @@ class Comparison:
 
     def holds(self) -> bool:
         with np.errstate(all="ignore"):
+            if self.holds_at(self.scope.point(0)) is False:
+                return False
             tested = 0
             for point in self.scope.points(self.left, self.right):
                 verdict = self.holds_at(point)
-                if verdict is not None and not verdict:
+                if verdict is False:
                     return False
                 tested += bool(verdict)
             return tested > 0 and self.holds_on_branches()
@@ -228,7 +230,7 @@ def magnified(formula: Formula, reference: Formula, point: Point, budget: Budget
     A term such as 1e-15 hides in rounding error. A right answer stays right when it is enlarged.
     """
     found = []
-    smooth = not any(map(_branches, point.scope.expanded(reference.tree)))
+    smooth = not any(map(_branches, point.scope.expanded(reference)))
 
     def tame(node: Node) -> Node:
         if node.op == "compare" and smooth:
@@ -252,7 +254,7 @@ def magnified(formula: Formula, reference: Formula, point: Point, budget: Budget
                     return number(value + 0.01)
         return node
 
-    if any(node.op == "num" and len(node.text) > 1 for node in formula.tree.walk()):
+    if any(node.op == "num" and len(node.text) > 1 for node in formula.nodes):
         tree = formula.tree.rewritten(tame)
         if found:
             found.clear()

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -38,21 +39,35 @@ class Formula:
     divides_by_matrices: bool = False
     choices: dict[Node, int] = field(default_factory=dict)
     entrywise: set[Node] = field(default_factory=set)
+    known: dict["Point", Value] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def structure(self) -> str:
+        return repr(self.tree)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list(self.tree.walk())
 
     def like(self, tree: Node) -> "Formula":
         return Formula(tree, self.dialect, self.columns, self.divides_by_matrices)
 
+    @cached_property
     def is_set(self) -> bool:
         """Say whether the formula lists values in no order: a, b or {a, b} or a ± b."""
         top = self.tree.bare()
         return (top.op == "list" and top.text in ("", "{", "\\{")) or _has_both_signs(top)
 
     def at(self, point: "Point", budget: "Budget", **options: Any) -> Value:
-        return Evaluator(self, point, budget, **options).whole()
+        if options or point.parent:
+            return Evaluator(self, point, budget, **options).whole()
+        if point not in self.known:
+            self.known[point] = Evaluator(self, point, budget).whole()
+        return self.known[point]
 
     def fit(self, point: "Point", budget: "Budget", shape: tuple[int, ...] | None = None) -> Value:
         """Choose the unwritten sizes so that shapes fit, if possible giving `shape`."""
-        self.choices = {}
+        self.choices, self.known = {}, {}
         fallback = None
         furthest: tuple[int, Undefined] | None = None
         for _ in range(_MAX_TRIES):
@@ -60,6 +75,7 @@ class Formula:
             try:
                 value = evaluator.whole()
                 if shape is None or np.shape(value) == shape:
+                    self.known[point] = value
                     return value
                 fallback = fallback or (dict(self.choices), value)
             except Undefined as error:

@@ -192,7 +192,7 @@ class _Judge:
         def operators(side: Formula) -> set[str]:
             return {
                 node.op
-                for node in side.tree.walk()
+                for node in side.nodes
                 if node.op in ("derivative", "moment") or (node.op, node.text) == ("call", "eig")
             }
 
@@ -213,7 +213,10 @@ class _Judge:
     def other_readings(self, formula: Formula) -> Iterator[tuple[Formula, str, str | None, str]]:
         """Yield what else the text might mean, with the verdict to give if that is right."""
         answer, text = self.answer, self.answer.text
-        if "/" in text:
+        if any(
+            node.op == "mul" and not node.text and node.args[0].op == "div"
+            for node in formula.nodes
+        ):
             message = "After a /, it is unclear where the denominator ends. Put it in brackets."
             yield answer.formulas(tight=True)[-1], "unreadable", None, message
         if formula.columns:
@@ -225,7 +228,7 @@ class _Judge:
             yield answer.formulas("maths")[-1], *self.entrywise_verdict(formula)
         elif re.search(r"\b(?:eye|identity|ones)\(", text):
             yield answer.formulas("numpy")[-1], "correct", None, "Correct."
-        if any(node.op == "div" for node in formula.tree.walk()):
+        if any(node.op == "div" for node in formula.nodes):
             inverting = replace(formula.like(formula.tree), divides_by_matrices=True)
             if formula.dialect == "maths":
                 message = "Dividing by a matrix could mean an inverse on either side. Use ^-1."
@@ -241,7 +244,7 @@ class _Judge:
 
     def entrywise_verdict(self, formula: Formula) -> tuple[str, str | None, str]:
         """Give the verdict on code that would be right if it were read as mathematics."""
-        text, nodes = self.answer.text, list(formula.tree.walk())
+        text, nodes = self.answer.text, formula.nodes
         mixed = any(node.op == "mul" and not node.text for node in nodes) or "'" in text
         if (mixed or "inv(" in text) and not re.search(r"@|%|\bnp\.|\.dot", text):
             return "correct", None, "Correct."
@@ -259,7 +262,7 @@ class _Judge:
         for name, texts in self.slips.items():
             for text in [texts] if isinstance(texts, str) else texts:
                 slip = _slip(text, self.scope, self.wanted.shape)
-                if repr(slip.tree) == repr(formula.tree):
+                if slip.structure == formula.structure:
                     return name
                 with suppress(Undefined):
                     if conforms and Comparison(formula, slip, self.scope, self.budget).holds():
@@ -282,7 +285,7 @@ class _Judge:
             return fault.kind, str(fault)
         value = formula.at(self.point, self.budget)
         if (
-            self.key.is_set()
+            self.key.is_set
             and value.size != self.wanted.size
             and (not value.ndim or 1 in value.shape)
         ):

@@ -90,7 +90,7 @@ class _Search:
 
     def values(self, formula: Formula, count: int = 4) -> list[Value]:
         values = [formula.at(self.scope.point(seed), self.budget) for seed in range(count)]
-        return [np.sort(v, axis=None) for v in values] if self.reference.is_set() else values
+        return [np.sort(v, axis=None) for v in values] if self.reference.is_set else values
 
     def by_region(self) -> str | None:
         comparison = Comparison(self.answer, self.reference, self.scope, self.budget)
@@ -122,7 +122,7 @@ class _Search:
 
     def first_match(self, edits: Edits, source: Formula, target: Formula) -> str | None:
         wanted = target.at(self.point, self.budget)
-        unordered = self.reference.is_set()
+        unordered = self.reference.is_set
         order = list(_MESSAGES)
         for name, tree in sorted(edits, key=lambda edit: order.index(edit[0])):
             candidate = source.like(tree)

@@ -153,18 +153,18 @@ class Scope:
 
     def points(self, *formulas: Formula) -> list["Point"]:
         """Return the points to compare at: more of them where there are branches or indices."""
-        used = [node for formula in formulas for node in self.expanded(formula.tree)]
+        used = [node for formula in formulas for node in self.expanded(formula)]
         many = any(
             node.op in ("index", "call", "compare") and node.text not in _SMOOTH for node in used
         )
         return [self.point(seed) for seed in range(_POINTS if many else _POINTS // 3)]
 
-    def expanded(self, tree: Node) -> list[Node]:
-        """Return the nodes of a tree and of every definition that it rests on."""
-        nodes, unseen = list(tree.walk()), dict(self.definitions)
+    def expanded(self, formula: Formula) -> list[Node]:
+        """Return the nodes of a formula and of every definition that it rests on."""
+        nodes, unseen = list(formula.nodes), dict(self.definitions)
         for node in nodes:
             if node.op in ("name", "apply") and node.text in unseen:
-                nodes.extend(unseen.pop(node.text).tree.walk())
+                nodes.extend(unseen.pop(node.text).nodes)
         return nodes
 
     def on_offer(self, hidden: Collection[str] = ()) -> list[str]:
@@ -210,7 +210,7 @@ class Point:
                 raise Unreadable(f"“{name}” has no value here.", None, "unknown-symbol")
             formula = scope.definitions[name]
             if name not in scope.needs:
-                nodes = scope.expanded(formula.tree)
+                nodes = scope.expanded(formula)
                 scope.needs[name] = {node.text for node in nodes if node.op in ("name", "index")}
             if self.parent and scope.needs[name].isdisjoint(self.changed):
                 return self.parent.value(name, budget, snap)

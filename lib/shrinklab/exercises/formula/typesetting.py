@@ -313,4 +313,6 @@ class _Setter:
         if name == "sum" and len(args) == 1:
             return rf"\sum {self.set(args[0], PRODUCT)}", OPEN_ENDED
         head = _OPERATORS.get(name) or r"\mathrm{" + name.replace("_", r"\,") + "}"
+        if len(args) == 1 and args[0].bare().op == "rows":
+            return head + self.set(args[0].bare()), POWER
         return head + _fenced(self.joined(args)), POWER if name in ("log", "exp") else ATOM
