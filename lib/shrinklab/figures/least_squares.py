@@ -20,7 +20,7 @@ def line_and_loss(h: Array, w: Array) -> Live:
     """A line of the reader's choosing with its residuals, beside its place on the contours of L."""
     fig, (data, plane) = subplots(1, 2)
     _axes(data, plane, weights=(34, 120))
-    scatter(data, h, w)
+    dots = scatter(data, h, w)
     data.set_xlabel("height h (cm above 150)")
     best, form = np.array(best_line(h, w)), line_hessian(h) / 2
     least = line_loss(h, w, *best)
@@ -43,7 +43,7 @@ def line_and_loss(h: Array, w: Array) -> Live:
         here.set_data([a], [b])
         equation.set_text(f"Your line: w = {a:.1f} {'−' if b < 0 else '+'} {abs(b):.2f} h")
         loss.set_text(f"L = {line_loss(h, w, a, b):.1f}   (the least, at +, is {least:.1f})")
-        return [line, gaps, here, equation, loss]
+        return [line, gaps, dots, here, equation, loss]
 
     return Live(
         fig,

@@ -77,7 +77,7 @@ def drag_a_point(h: Array, w: Array) -> Live:
 def by_chance() -> Live:
     """Cook's distance in samples from a correct model, against its Beta law and against F."""
     edges = np.geomspace(1e-4, 1e4, 41)
-    middles = np.geomspace(*edges[[0, -1]], 161)  # the curves give the share of a bin centred here
+    middles = np.geomspace(1e-4, 1e4, 161)  # the curves give the share of a bin centred here
     window = np.outer(middles, (edges[1] / edges[0]) ** np.array([-0.5, 0.5]))
     fig, ax = subplots()
     log_axis(ax)
