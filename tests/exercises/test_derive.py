@@ -49,6 +49,8 @@ LINKS = [
     ("E[betahat^ridge] - beta", "-lambda (X'X + lambda I)^-1 beta", "0", {"where": MODEL | RIDGE}),
     ("X'X/sigma^2 + I/tau^2", "(X'X + lambda I)/sigma^2", "X'X + lambda I", {}),
     ("exp(-50 ||Y||^2)", "prod_i exp(-50 Y_i^2)", "exp(-51 ||Y||^2)", {}),
+    ("log(z^2)", "2 log|z|", "2 log z", {}),
+    ("sum_i wi Hij", "(H w)_j", "sum_i wi Hii", {}),
     ("||beta||_1", "sum_j |beta_j|", "||beta||_2", {}),
     ("lgamma(lambda + 1)", "log(lambda Gamma(lambda))", "lgamma(lambda)", {}),
     ("d/deta log(1 + e^eta)", "1/(1 + e^-eta)", "1/(1 + e^eta)", {}),

@@ -66,6 +66,13 @@ def test_a_list_has_no_order_and_a_vector_has():
     assert judge("(a, b)'", "[a, b]", NUMBERS).status == "correct"
 
 
+def test_a_sample_variance_divides_by_n_minus_1_and_the_other_divisor_is_not_called_wrong():
+    scope = Scope({"h": "vector n", "w": "vector n"}, {"g": "h - mean(h)"})
+    assert judge("cov(h, w)/var(h)", "g'w/(g'g)", scope).status == "correct"
+    assert judge("(n - 1) var(h)", "g'g", scope).status == "correct"
+    assert judge("n var(h)", "g'g", scope).status == "unreadable"
+
+
 def test_a_jump_may_fall_either_way():
     assert judge("z (|z| >= |a|)", "z (|z| > |a|)", NUMBERS).status == "correct"
 

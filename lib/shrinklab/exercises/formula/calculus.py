@@ -53,8 +53,13 @@ def moment(evaluator: "Evaluator", kind: str, args: Sequence[Node]) -> Value:
 
     The noise is set to ±r standard deviations along each axis in turn, with weights that match
     its first three moments. Any r serves for a cubic, so two are tried, and must agree.
+    Where there is no noise, Var and Cov of vectors are those of a sample.
     """
     if not evaluator.point.scope.noise:
+        samples = [column(evaluator.value(arg)) for arg in args]
+        if kind != "E" and all(sample.shape[1] == 1 < len(sample) for sample in samples):
+            ddof = evaluator.formula.ddof
+            return np.cov(samples[0].ravel(), samples[-1].ravel(), ddof=ddof)[0, 1]
         raise Unreadable(f'{kind} needs a symbol declared as noise, such as "noise n sigma".')
     results = []
     for radius in (1.0, 1.7):

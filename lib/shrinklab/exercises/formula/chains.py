@@ -96,6 +96,7 @@ def _fault(
         if shape != value.shape:
             shape = before.fit(point, budget, value.shape).shape
         comparison = Comparison(before, formula, scope, budget, relation)
+        comparison.both_ways = True
         if comparison.holds():
             return None
     except Undefined as error:

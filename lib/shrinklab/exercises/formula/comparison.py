@@ -33,6 +33,7 @@ class Comparison:
     ) -> None:
         self.left, self.right, self.scope, self.budget = left, right, scope, budget
         self.relation = relation
+        self.both_ways = False  # whether the right side must have a value wherever the left has
         self.nodes = scope.expanded(left) + scope.expanded(right)
         rough = any(node.op == "derivative" for node in self.nodes)
         self.tolerance = DERIVATIVE_TOLERANCE if rough else TOLERANCE
@@ -54,9 +55,10 @@ class Comparison:
         a, b = self.left.at(point, self.budget), self.right.at(point, self.budget)
         if self.related(a, b):
             return True
-        if not np.isfinite(b).all():
+        finite = np.isfinite(a).all(), np.isfinite(b).all()
+        if not finite[1] and not (self.both_ways and finite[0]):
             return None
-        if not np.isfinite(a).all():
+        if not all(finite):
             raise Undefined("It has no finite value for some of the values allowed.", "undefined")
         if a.shape == b.shape and np.abs(a - b).max() > 1e-5:
             return False

@@ -37,6 +37,7 @@ class Formula:
     dialect: str = "maths"
     columns: bool = False
     divides_by_matrices: bool = False
+    ddof: int = 1
     choices: dict[Node, int] = field(default_factory=dict)
     entrywise: set[Node] = field(default_factory=set)
     known: dict["Point", Value] = field(default_factory=dict, init=False)

@@ -196,7 +196,7 @@ class _Judge:
                 if node.op in ("derivative", "moment") or (node.op, node.text) == ("call", "eig")
             }
 
-        if operators(formula) - operators(self.key):
+        if operators(formula) - operators(self.key) - (set() if self.scope.noise else {"moment"}):
             message = "Work out the derivative, expectation or eigenvalues, and give the result."
             raise Unreadable(message, None, "echo")
 
@@ -219,6 +219,9 @@ class _Judge:
         ):
             message = "After a /, it is unclear where the denominator ends. Put it in brackets."
             yield answer.formulas(tight=True)[-1], "unreadable", None, message
+        if any(node.op == "moment" for node in formula.nodes):
+            message = "A sample variance may divide by n or by n - 1. Write the sums out."
+            yield replace(formula.like(formula.tree), ddof=0), "unreadable", None, message
         if formula.columns:
             message = (
                 "In numpy, .T does nothing to a vector with one axis. Is this a row or a column?"

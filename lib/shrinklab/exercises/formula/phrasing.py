@@ -57,7 +57,7 @@ def phrase(level: list[Token], arrays: bool, bracket: str = "") -> list[Token]:
             ]
             level = [_as("_FRAC", token), *parts]
             break
-    level = _words(_separators(level, bracket))
+    level = _words(_separators(_asides(level), bracket))
     level = _arguments(_indicators(level))
     if arrays:
         level = _ones(level)
@@ -130,6 +130,16 @@ def _bars(level: list[Token]) -> list[Token]:
         if not stack:
             return out
     raise _unbalanced("This bar has no partner.", bars[-1])
+
+
+def _asides(level: list[Token]) -> list[Token]:
+    """Drop the brackets from `a (if z > 0)` and `b (otherwise)`."""
+    out: list[Token] = []
+    for token in level:
+        kinds = [inner.type for inner in token.value[1]] if token.type == "GROUP" else []
+        aside = kinds == ["_ELSE"] or (kinds[:1] == ["_IF"] and "_ELSE" not in kinds)
+        out += _bars(token.value[1]) if aside and out else [token]
+    return out
 
 
 def _separators(level: list[Token], bracket: str) -> list[Token]:

@@ -320,6 +320,9 @@ class _Scanner:
             numbered = any(other.startswith(name + "_") for other in ranks)
             if "q" in match[0] or name in ("sigma", "tau") or not (numbered or "_" in match[0]):
                 return self.emit("MARK", "2", match.end())
+        joined = re.compile(f"[ijk]{{{ranks[name]}}}(?!nv|f\\b|_)").match(text, end)
+        if joined and joined[0] and set(joined[0]) <= self.lexicon.indices:
+            return self.emit("SUBSCRIPT", joined[0], joined.end())  # hi, Hij
         if match := re.compile(r"\d").match(text, end):
             if ranks[name] == 1:
                 return self.emit("SUBSCRIPT", match[0], match.end())
