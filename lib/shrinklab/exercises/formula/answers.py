@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
 
-from .evaluation import Formula
+from .fitting import Formula
 from .names import Lexicon, Name
 from .reading import dialect_of, parse, tokens_of
 from .spelling import respell
@@ -164,14 +163,12 @@ def _is_label(tree: Node) -> bool:
 
 
 def _check_label(side: list[Token]) -> None:
-    """Refuse a left side such as -a, 2a or S^-1: what follows it is not the thing asked for."""
+    """Refuse a left side such as -a, I - H or S^-1: what follows it is not the thing asked for."""
     kinds = [token.type for token in side]
-    with suppress(IndexError):
-        inverted = kinds[1] == "POWER" and "-" in repr([token.value for token in side[2:]])
-        if kinds[0] in ("SIGN", "NUMBER") or (inverted and len(side) < 5):
-            raise Unreadable(
-                "Give the formula itself, or put only its name before =.", side[0].place
-            )
+    marks = repr([token.value for token in side[2:]])
+    inverted = kinds[1:2] == ["POWER"] and "-" in marks and len(side) < 5
+    if inverted or kinds[:1] in (["SIGN"], ["NUMBER"]) or kinds[:2] == ["SPECIAL", "SIGN"]:
+        raise Unreadable("Give the formula itself, or put only its name before =.", side[0].place)
 
 
 def _sides(tokens: list[Token]) -> list[list[Token]]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .comparison import Comparison
-from .evaluation import Budget, Formula
+from .evaluation import Budget
+from .fitting import Formula
 from .judging import unreadable
 from .near_misses import near_miss
 from .reading import dialect_of, parse, tokens_of

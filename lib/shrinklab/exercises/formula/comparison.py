@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .evaluation import Budget, Formula
+from .evaluation import Budget
+from .fitting import Formula
 from .functions import KINKED, PICKING, Value
 from .scope import Point, Scope
 from .tree import Node, Undefined, Unreadable, number
@@ -235,7 +236,7 @@ def magnified(formula: Formula, reference: Formula, point: Point, budget: Budget
     smooth = not any(map(_branches, point.scope.expanded(reference)))
 
     def tame(node: Node) -> Node:
-        if node.op == "compare" and smooth:
+        if smooth and _branches(node):
             # Far out, a wrong branch may come within rounding error of the right one.
             found.append(node)
             return node.rewritten(
@@ -256,7 +257,7 @@ def magnified(formula: Formula, reference: Formula, point: Point, budget: Budget
                     return number(value + 0.01)
         return node
 
-    if any(node.op == "num" and len(node.text) > 1 for node in formula.nodes):
+    if any(node.op == "num" and (len(node.text) > 1 or node.text > "5") for node in formula.nodes):
         tree = formula.tree.rewritten(tame)
         if found:
             found.clear()

@@ -2,8 +2,6 @@
 
 import operator
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +12,7 @@ from .tree import MAX_EXPONENT, MAX_SIDE, MAX_STEPS, Node, Undefined, Unreadable
 from .typesetting import plain
 
 if TYPE_CHECKING:
+    from .fitting import Formula
     from .scope import Point
 
 _COMPARE = {
@@ -26,74 +25,6 @@ _CONSTANTS = {
     "inf": np.float64(np.inf),
     "none": None,
 }
-_MAX_TRIES = 100
-
-
-@dataclass
-class Formula:
-    """A tree, its dialect, and the sizes chosen for each I, 1 and J that has none written."""
-
-    tree: Node
-    dialect: str = "maths"
-    columns: bool = False
-    divides_by_matrices: bool = False
-    ddof: int = 1
-    choices: dict[Node, int] = field(default_factory=dict)
-    entrywise: set[Node] = field(default_factory=set)
-    known: dict["Point", Value] = field(default_factory=dict, init=False)
-
-    @cached_property
-    def structure(self) -> str:
-        return repr(self.tree)
-
-    @cached_property
-    def nodes(self) -> list[Node]:
-        return list(self.tree.walk())
-
-    def like(self, tree: Node) -> "Formula":
-        return Formula(tree, self.dialect, self.columns, self.divides_by_matrices)
-
-    @cached_property
-    def is_set(self) -> bool:
-        """Say whether the formula lists values in no order: a, b or {a, b} or a ± b."""
-        top = self.tree.bare()
-        return (top.op == "list" and top.text in ("", "{", "\\{")) or _has_both_signs(top)
-
-    def at(self, point: "Point", budget: "Budget", **options: Any) -> Value:
-        if options or point.parent:
-            return Evaluator(self, point, budget, **options).whole()
-        if point not in self.known:
-            self.known[point] = Evaluator(self, point, budget).whole()
-        return self.known[point]
-
-    def fit(self, point: "Point", budget: "Budget", shape: tuple[int, ...] | None = None) -> Value:
-        """Choose the unwritten sizes so that shapes fit, if possible giving `shape`."""
-        self.choices, self.known = {}, {}
-        fallback = None
-        furthest: tuple[int, Undefined] | None = None
-        for _ in range(_MAX_TRIES):
-            evaluator = Evaluator(self, point, budget)
-            try:
-                value = evaluator.whole()
-                if shape is None or np.shape(value) == shape:
-                    self.known[point] = value
-                    return value
-                fallback = fallback or (dict(self.choices), value)
-            except Undefined as error:
-                if furthest is None or evaluator.done > furthest[0]:
-                    furthest = evaluator.done, error
-            # Move on, like an odometer, from the last choice that this attempt relied on.
-            open_choices = list(evaluator.chosen.items())
-            while open_choices and self.choices[open_choices[-1][0]] + 1 >= open_choices[-1][1]:
-                del self.choices[open_choices.pop()[0]]
-            if not open_choices:
-                break
-            self.choices[open_choices[-1][0]] += 1
-        if fallback:
-            self.choices, value = fallback
-            return value
-        assert furthest
-        raise furthest[1]
 
 
 class Budget:
@@ -103,7 +34,7 @@ class Budget:
         self.left = steps
 
 
-def _has_both_signs(tree: Node) -> bool:
+def has_both_signs(tree: Node) -> bool:
     return any(node.op in ("add", "sign") and node.text[-1] in "±∓" for node in tree.walk())
 
 
@@ -116,7 +47,7 @@ class Evaluator:
 
     def __init__(
         self,
-        formula: Formula,
+        formula: "Formula",
         point: "Point",
         budget: Budget,
         snap: bool = False,
@@ -142,7 +73,7 @@ class Evaluator:
         return value.reshape(-1, 1) if value.ndim == 1 else value
 
     def both_signs(self, node: Node) -> Iterator[Value]:
-        for self.upper in (True, False) if _has_both_signs(node) else (True,):
+        for self.upper in (True, False) if has_both_signs(node) else (True,):
             yield self.value(node)
 
     def value(self, node: Node) -> Value:

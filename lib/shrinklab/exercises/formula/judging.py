@@ -10,7 +10,8 @@ import numpy as np
 
 from .answers import Answer
 from .comparison import Comparison, magnified
-from .evaluation import Budget, Formula
+from .evaluation import Budget
+from .fitting import Formula
 from .functions import Value, column
 from .near_misses import near_miss
 from .scope import Point, Scope
@@ -21,6 +22,7 @@ _STEPS_ON_DATA = 5_000_000
 # Another meaning that the text may have, with the verdict to give if only that one is right.
 _MENDS = [
     (r"(?<=[\w)]) +(?=[\w(][^][]*\])", ", ", "correct", "Correct."),  # MATLAB's [a b]
+    (r"(?<=[\w)]) +(?=[\w(])", ", ", "unreadable", "Put a comma between the values."),
     (r"diag\((\\?\w+)\)", r"(\1) I", "unreadable", "Give diag its size, or multiply by I."),
     (r"\\math(?:bbm?|ds)\{1\}|𝟙", " I", "unreadable", "Write the identity as I."),
     (r"\+-", "±", "correct", "Correct."),
@@ -207,7 +209,8 @@ class _Judge:
         listed = tree.op == "list" and tree.text != "[" and 1 not in self.wanted.shape
         if listed and (not tree.text or any(node.op == "compare" for node in tree.walk())):
             raise Unreadable("One formula is needed. Write cases as: a if z > 0, b otherwise.")
-        if tree.op == "compare" and self.key.tree.op != "compare":
+        items = tree.args if tree.op == "list" else [tree]
+        if all(item.op == "compare" for item in items) and self.key.tree.op != "compare":
             raise Unreadable("This is a comparison, and a formula is needed.")
 
     def other_readings(self, formula: Formula) -> Iterator[tuple[Formula, str, str | None, str]]:

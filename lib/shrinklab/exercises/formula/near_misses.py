@@ -7,7 +7,8 @@ from itertools import permutations
 import numpy as np
 
 from .comparison import Comparison, close
-from .evaluation import Budget, Formula
+from .evaluation import Budget
+from .fitting import Formula
 from .functions import Value
 from .scope import Scope
 from .tree import Node, Undefined, Unreadable, call, number

@@ -7,7 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from .evaluation import Budget, Formula
+from .evaluation import Budget
+from .fitting import Formula
 from .functions import Value
 from .names import Lexicon, Name
 from .reading import dialect_of, read
