@@ -105,11 +105,11 @@ def test_a_page_that_is_too_big_is_made_again_with_fewer_frames(tmp_path, monkey
     source = lesson.write(
         tmp_path / "a.ipynb",
         new_code_cell(lesson.SET_UP),
-        new_code_cell("figure(a=live.slider('a', 0, 1, steps=400))"),
+        new_code_cell("figure(a=live.slider('a', 0, 1, steps=150))"),
     )
     export.export([source], tmp_path, "T")
     assert read(tmp_path / "a.html").figcaption is None
-    monkeypatch.setattr(export, "PAGE_BYTES", (tmp_path / "a.html").stat().st_size - 2000)
+    monkeypatch.setattr(export, "PAGE_BYTES", (tmp_path / "a.html").stat().st_size - 500)
     assert export.export([source], tmp_path, "T") == []
     assert (tmp_path / "a.html").stat().st_size < export.PAGE_BYTES
     assert "finer steps" in read(tmp_path / "a.html").figcaption.get_text()

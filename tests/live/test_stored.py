@@ -69,3 +69,12 @@ def test_stored_frames_are_the_kernels_to_a_hundredth_of_a_point(most_bytes):
         assert re.findall("<text.*", svg) == re.findall("<text.*", exact)
         places = [np.array(re.findall(r"[ML] (\S+) (\S+)", text), float) for text in (svg, exact)]
         np.testing.assert_allclose(*places, atol=0.01, rtol=0)
+
+
+@pytest.mark.parametrize("most_bytes", [1, 3_000, 5_000, 9_000])
+def test_any_size_is_met_or_the_fewest_steps_are_kept(most_bytes, monkeypatch):
+    monkeypatch.setattr(stored, "SECONDS", 0)  # so that the second slider moves alone
+    figure = noisy_figure()
+    kept = stored.store(figure.scene, figure.spec, most_bytes)
+    assert kept["alone"] == [1]
+    assert len(kept["frames"]) <= most_bytes or len(kept["stops"][0]) <= stored.FEWEST_STEPS

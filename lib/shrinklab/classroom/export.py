@@ -15,7 +15,7 @@ from . import course, render, store
 from .page import Page, body, describe, relink
 
 PAGE_BYTES = 3_000_000
-FRAME_BYTES = 1_200_000  # for all of a page's figures, leaving room for text and the shared files
+FRAME_BYTES = 1_800_000  # shared among a page's figures, leaving room for its text and pictures
 MOST_KERNELS = 4
 ASSETS = "shrinklab-assets"
 SIGNATURE = '<meta name="generator" content="shrinklab">'  # tells our pages from anyone else's

@@ -57,8 +57,7 @@ def store(scene: Scene, spec: dict[str, Any], most_bytes: int) -> dict[str, Any]
         if len(packed) <= most_bytes or max(first, most) <= FEWEST_STEPS:
             break
         share = 0.9 * most_bytes / len(packed)
-        first = min(first, int(share * len(states)))
-        most = min(first, int(share * min(most, len(states))))
+        first, most = (int(share * min(limit, len(states))) for limit in (first, most))
     scene.move(scene.start)
     return {**spec, "stops": stops, "alone": alone, "frames": packed}
 
