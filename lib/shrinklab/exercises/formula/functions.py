@@ -63,8 +63,9 @@ def _pinv(matrix: Value) -> Value:
 
 
 def _diag(data: Value = 1.0, *more: Value, nrow: Value = None, ncol: Value = None) -> Value:
-    if len(more) == 1 and np.ndim(more[0]) == 0 and more[0] >= 2 and more[0] % 1 == 0:
-        nrow, more = more[0], ()  # R's diag(value, size)
+    size = more[0] if len(more) in (1, 2) and np.array_equal(more[0], more[-1]) else 0
+    if np.ndim(size) == 0 and size >= 2 and size % 1 == 0:
+        nrow, more = size, ()  # R's diag(value, size) and diag(value, size, size)
     if nrow is not None:
         return np.eye(_side(nrow), _side(ncol or nrow)) * np.ravel(data)
     if more:
@@ -184,7 +185,7 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "chol": lambda x: np.linalg.cholesky(square(x, "a Cholesky factor")).T,
     "chol2inv": lambda x: inverse(x.T @ x),
     "solve": lambda x, y=None: inverse(x) if y is None else np.dot(inverse(x), y),
-    "lstsq qr.solve": lambda x, y, rcond=None: _pinv(x) @ y,
+    "lstsq qr.solve": lambda x, y=None, rcond=None: _pinv(x) if y is None else _pinv(x) @ y,
     "matrix_power": lambda x, y: x,
     "dot matmul": lambda x, y: x,
     "multi_dot": lambda *factors: factors,

@@ -26,6 +26,9 @@ _MENDS = [
     (r"diag\((\\?\w+)\)", r"(\1) I", "unreadable", "Give diag its size, or multiply by I."),
     (r"\\math(?:bbm?|ds)\{1\}|𝟙", " I", "unreadable", "Write the identity as I."),
     (r"\+-", "±", "correct", "Correct."),
+    (r"(?:±|\\pm)(.*)(?:∓|\\mp)", r"+\1-", "correct", "Correct."),  # one pair, listed twice
+    (r"\bouter\(1, *1\)", "J", "correct", "Correct."),
+    (r"\bdiag\((?=.*,)", "(", "unreadable", "Give the values as a list, not as a matrix."),
     (r"\)\s?[-−]1(?![\d.])", ")^-1 ", "unreadable", "Is -1 meant as a power? Write it as ^-1."),
     (r"\)\s?\+(?=\s*(?:sgn|sign|\\))", ")_+", "unreadable", "Write a positive part as (x)_+."),
 ]
