@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from shrinklab.classroom.homework import copies, typeset
 from shrinklab.exercises import bank, display
@@ -18,7 +19,7 @@ def test_it_typesets_offline_and_reads_without_its_key(id):
     texts += [option.why for option in getattr(question, "options", [])]
     if isinstance(question, Formula):
         texts.append(f"${judge(question, question.answer).read_as}$")
-        if not question.hidden:
-            assert judge(copies.without_key(question), question.answer).status == "withheld"
+        keyless = replace(copies.without_key(question), hidden=[])
+        assert judge(keyless, question.answer).status == "withheld"
     for text in texts:
         assert not re.search(r"\\[A-Za-z]+|\$", typeset.markdown(text)), text
