@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.transforms import offset_copy
 
 from ..data.datasets import Dataset
 from ..live import GREY, INK, Live, Point, choice, slider, subplots
@@ -31,24 +32,24 @@ ROWS = {
 
 def first_taste() -> Live:
     """A curve with as many coefficients as there are points, calmed by a ridge penalty."""
-    x, grid = np.linspace(-1, 1, 11), np.linspace(-1, 1, 161)
-    y = np.sin(2.5 * x) + 0.4 * np.random.default_rng(7).normal(size=len(x))
+    x, grid = np.linspace(-1, 1, 15), np.linspace(-1, 1, 161)
+    y = np.sin(2.5 * x) + 0.45 * np.random.default_rng(2).normal(size=len(x))
     # Waves of rising frequency and falling height, so that wiggles need large coefficients.
-    k = np.arange(1, len(x))
+    k, held = np.arange(1, len(x)), 7
     X, fine = (np.cos(np.pi * np.outer(at + 1, k) / 2) / k for at in (x, grid))
 
     fig, ax = subplots(figsize=(8, 3.3))
     ax.set(xlim=(-1.05, 1.05), ylim=(-3, 3), xlabel="x", ylabel="Y")
     ax.plot(grid, np.sin(2.5 * grid), ":", color=INK, linewidth=1)
-    (exact,) = ax.plot([], [], color=OLS, linewidth=1)
-    (shrunk,) = ax.plot([], [], color=RIDGE, linewidth=2.4)
+    (exact,) = ax.plot(grid, grid, color=OLS, linewidth=1)
+    (shrunk,) = ax.plot(grid, grid, color=RIDGE, linewidth=2.4)
     (dots,) = ax.plot([], [], "o", color=INK, markersize=5)
     for row, key in enumerate([("least squares", OLS), ("ridge", RIDGE), ("··· the truth", INK)]):
         label(ax, -1.02, 2.7 - 0.42 * row, *key)
     title = heading(ax)
 
     def update(lam: float, point: tuple[float, float]) -> list[Artist]:
-        moved = np.where(np.arange(len(x)) == 7, point[1], y)
+        moved = np.where(np.arange(len(x)) == held, point[1], y)
         fit = ridge(X, moved, lam)
         exact.set_ydata(ridge(X, moved, 0).predict(fine))
         shrunk.set_ydata(curve := fit.predict(fine))
@@ -60,8 +61,6 @@ def first_taste() -> Live:
         )
         return [exact, shrunk, dots, title]
 
-    for line in (exact, shrunk):
-        line.set_xdata(grid)
     track = ax.inset_axes((-1, -2.4, 2, 4.8), transform=ax.transData)  # keeps the curves in view
     track.set(xlim=(-1, 1), ylim=(-2.4, 2.4), in_layout=False)
     track.set_axis_off()
@@ -70,8 +69,8 @@ def first_taste() -> Live:
         update,
         alt="Noisy points about a smooth curve. Least squares wiggles through every point. As λ "
         "grows, the ridge fit first comes closer to the true curve, and then flattens to a line.",
-        lam=slider("penalty λ", 0.001, 100, value=0.01, log=True),
-        point=Point("One of the points", track, x[7], y[7], moves="y"),
+        lam=slider("penalty λ", 0.001, 100, value=0.03, log=True),
+        point=Point("One of the points", track, x[held], y[held], moves="y"),
     )
 
 
@@ -87,26 +86,27 @@ def translator(data: Dataset) -> Live:
     panels = {}
     for ax, (method, rows), colour in zip(axes, ROWS.items(), (RIDGE, LASSO), strict=True):
         log_axis(ax)
-        low, high = 0.01 * min(worth[method]) / max(worth[method]), 100 * np.ptp(worth[method])
-        ax.set(xlim=(low / 3, 60 * max(high, 100)), ylim=(4.5, -0.5), xlabel="value to type")
+        ratio = max(worth[method]) / min(worth[method])
+        ax.set(xlim=(0.003 / ratio, 10_000 * ratio), ylim=(4.5, -0.5), xlabel="value to type")
         ax.set_xticks([0.001, 0.1, 10, 1000])
         ax.set_yticks(range(len(rows)), list(rows))
         (dots,) = ax.plot([], [], "o", color=colour)
-        (ring,) = ax.plot([], [], "o", color=GREY, fillstyle="none", markersize=12)
-        texts = [label(ax, 1, row, "", colour) for row in range(len(rows))]
-        panels[method] = dots, ring, heading(ax, color=colour), texts
+        (box,) = ax.plot([], [], "s", color=GREY, fillstyle="none", markersize=11)
+        beside = offset_copy(ax.transData, fig, x=9, units="points")
+        texts = [label(ax, 1, row, "", colour, transform=beside) for row in range(len(rows))]
+        panels[method] = dots, box, heading(ax, color=colour), texts
 
     def update(value: float, source: int) -> list[Artist]:
         moved: list[Artist] = []
-        for method, (dots, ring, title, texts) in panels.items():
+        for method, (dots, box, title, texts) in panels.items():
             lam = value * worth[method][source]
             values, fit = lam / worth[method], paths[method].at(lam)
             dots.set_data(values, range(len(values)))
-            ring.set_data([value], [source])
+            box.set_data([value], [source])
             for text, same in zip(texts, values, strict=True):
-                text.set(x=2.2 * same, text=f"{same:.5g}")
+                text.set(x=same, text=f"{same:.5g}")
             title.set_text(f"{method.title()}: training MSE {fit.mse:.2f}")
-            moved += [dots, ring, title, *texts]
+            moved += [dots, box, title, *texts]
         return moved
 
     sources = [

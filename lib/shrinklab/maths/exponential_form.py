@@ -73,7 +73,7 @@ class Family(ABC):
         p[inside] = np.exp(self._log_h(x[inside]) + t @ eta - self._a(eta))
         return p[()]
 
-    def _vector(self, values: ArrayLike, name: str, least: int) -> Array:
+    def _vector(self, values: object, name: str, least: int) -> Array:
         vector = np.atleast_1d(_numbers(values, name))
         if vector.ndim != 1 or len(vector) != (self.size or max(len(vector), least)):
             raise ValueError(
