@@ -50,7 +50,7 @@ def kink(lam: float = 1, z: float = 1.5) -> Live:
         )
         here.set_data([z], [best])
         move_ends(maps, names, [4 - lam, 4 / (1 + lam), 4])
-        slopes.set_text(f"Slope {number(-z - lam)} left of 0, {number(lam - z)} right of 0")
+        slopes.set_text(f"At 0 the slope goes from {number(-z - lam)} to {number(lam - z)}")
         title.set_text(f"The lasso turns {number(z)} into {number(best) if best else 'exactly 0'}")
         return [plain, curve, lowest, soft, ridge, hard, here, slopes, title, *names]
 
@@ -65,7 +65,7 @@ def kink(lam: float = 1, z: float = 1.5) -> Live:
     )
 
 
-def band(data: Dataset, lam: float = 40) -> Live:
+def band(data: Dataset, lam: float = 20) -> Live:
     """A lasso path on columns of length 1, beside each column's product with the residual."""
     X, y = standardise(data.X) / np.sqrt(len(data.y)), data.y - data.y.mean()
     path = lasso_path(X, y)
@@ -78,21 +78,20 @@ def band(data: Dataset, lam: float = 40) -> Live:
     left.set(xlabel="λ")
     right.set(xlabel="λ", ylim=(-top, top))
     right.fill([0, top, top], [0, top, -top], color=LASSO, alpha=0.1, linewidth=0)
-    label(right, 0.3 * top, 0.5 * top, "+λ", LASSO)
-    label(right, 0.3 * top, -0.5 * top, "−λ", LASSO)
-    label(right, 0.03 * top, 0.92 * top, "● in use, ○ left out", INK)
     paths = PathPanel(left, lams, coefs, data.columns)
     funnel = PathPanel(right, lams[::-1], products[::-1], data.columns)
-    (used,) = right.plot([], [], "o", color=INK, markersize=5, zorder=5, clip_on=False)
+    used = [ax.plot([], [], color=INK, **DOT | {"markersize": 5})[0] for ax in (left, right)]
     count, edge = heading(left), heading(right)
 
     def update(lam: float) -> list[Artist]:
         fit = path.at(lam)
-        product = fit.residuals @ X
-        used.set_data(np.full(np.count_nonzero(fit.coef), lam), product[fit.coef != 0])
-        count.set_text(f"Coefficients: {np.count_nonzero(fit.coef)} in use")
-        edge.set_text(f"xₖᵀ(residuals): {np.isclose(np.abs(product), lam).sum()} on the edge")
-        return [used, count, edge, *paths.move(lam, fit.coef), *funnel.move(lam, product)]
+        product, kept = fit.residuals @ X, fit.coef != 0
+        for dots, heights in zip(used, [fit.coef, product], strict=True):
+            dots.set_data(np.full(kept.sum(), lam), heights[kept])
+        count.set_text(f"Coefficients\n● {kept.sum()} in use, ○ {np.sum(~kept)} left out")
+        tied = np.isclose(np.abs(product), lam).sum()
+        edge.set_text(f"xₖᵀ(residuals), in the band ±λ\n{tied} on its edge")
+        return [*used, count, edge, *paths.move(lam, fit.coef), *funnel.move(lam, product)]
 
     return Live(
         fig,
