@@ -13,6 +13,7 @@ from ..maths.ridge_regression import ridge
 from ..maths.ridge_spectrum import correlated_pair
 from .contours import level_sets
 from .parts import LASSO, OLS, RIDGE, heading, label, number
+from .plane import plane
 
 COLOUR, FIT = {"ridge": RIDGE, "lasso": LASSO}, {"ridge": ridge, "lasso": lasso}
 POWER = {"ridge": 2, "lasso": 1}  # A region of radius t has the bound s = t ** POWER.
@@ -24,11 +25,8 @@ class _Region:
 
     def __init__(self, ax: Axes, method: str, reach: float) -> None:
         self.method, colour = method, COLOUR[method]
-        ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1, xlabel="β₁", ylabel="β₂")
+        plane(ax, reach)
         self.levels = (reach * np.array([0.1, 0.2])) ** 2
-        ax.locator_params(nbins=5)
-        ax.axhline(0, color=GREY, linewidth=0.6)
-        ax.axvline(0, color=GREY, linewidth=0.6)
         (self.region,) = ax.fill([0], [0], facecolor=(colour, 0.2), edgecolor=colour)
         (self.inner,) = ax.plot([], [], color=OLS, linewidth=0.7)
         (self.touching,) = ax.plot([], [], color=INK, linewidth=1.3)
