@@ -30,13 +30,15 @@ def test_screening_agrees_with_scikit_learn_and_the_leak_flatters():
     assert np.mean((y - leaky) ** 2) < y.var() < np.mean((y - honest) ** 2)
 
 
-def test_no_shuffle_sends_a_curve_off_the_axes():
+@pytest.mark.parametrize("rows", [slice(40), slice(100, 115)])
+def test_no_setting_sends_a_curve_off_the_axes(rows):
     data = sl.datasets.diabetes()
-    scene = cross_validation.folds(data.X[:40], data.y[:40], np.geomspace(60, 0.2, 21)).scene
-    for state in itertools.product(range(3), range(12)):  # Few folds vary the most.
+    scene = cross_validation.folds(data.X[rows], data.y[rows], np.geomspace(60, 0.2, 17)).scene
+    for state in itertools.product(*(range(len(c.options)) for c in scene.controls.values())):
         scene.move(state)
         for ax in scene.figure.axes[1:]:
-            assert max(np.nanmax(line.get_ydata()) for line in ax.lines) < ax.get_ylim()[1]
+            heights = np.concatenate([line.get_ydata() for line in ax.lines])
+            assert ax.get_ylim()[0] <= np.nanmin(heights) < np.nanmax(heights) < ax.get_ylim()[1]
 
 
 @pytest.mark.parametrize(("p", "sigma", "rho"), [(5, 1, 0.3), (30, 0, 0.2), (30, 2, 0)])

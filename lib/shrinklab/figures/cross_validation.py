@@ -1,6 +1,6 @@
 """Notebook 14: the folds behind a cross-validation curve, and a leak that spoils one."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -23,8 +23,14 @@ def _strokes(x: Array, y: Array) -> Array:
 def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
     """The lasso's cross-validation in glmnet's convention: folds, their curves, and the mean."""
     n, path = len(y), lasso_path(X, y, convention="glmnet")
-    alone = cross_validate(X, y, "lasso", lams, "loo", convention="glmnet")
-    lams = alone.lams
+    counts, shuffles = sorted(k for k in {*range(2, 11), 20, K} if k < n), range(12)
+    # Every setting is run beforehand, so that the axes can hold them all. With n folds, the
+    # shuffle changes no error.
+    run = partial(cross_validate, X, y, "lasso", lams, convention="glmnet")
+    runs = {(k, shuffle): run(k, shuffle) for k in counts for shuffle in shuffles}
+    runs |= dict.fromkeys([(n, shuffle) for shuffle in shuffles], run("loo"))
+    lams = runs[n, 0].lams
+    fits = {lam: path.at(lam) for lam in lams}
     fig, (deal, each, mean) = subplots(1, 3, figsize=(9, 3.7), width_ratios=[3, 4, 5])
 
     deal.set(xlim=(0, 1), ylim=(n + 0.5, 0.5), xticks=[], xlabel="rounds 1 to K", ylabel="row")
@@ -34,21 +40,21 @@ def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
     (rounds,) = deal.plot([], [], color="white", linewidth=1)
 
     each.set_yscale("function", functions=(lambda v: np.sqrt(np.abs(v)), np.square))
-    each.set(ylim=(0, 1.25 * alone.fold_mse.max()), ylabel="MSE (square-root scale)")
-    each.set_yticks(
-        [float(f"{share * alone.fold_mse.max():.1g}") for share in (0, 0.025, 0.12, 0.5, 1)]
-    )
+    worst = max(cv.fold_mse.max() for cv in runs.values())
+    each.set_yticks([float(f"{share * worst:.1g}") for share in (0, 0.025, 0.12, 0.5, 1)])
+    each.set(ylim=(0, 1.03 * worst), ylabel="MSE (square-root scale)")
     heading(each, "Each fold, and the mean")
     (curves,) = each.plot([], [], color=GREY, linewidth=0.7, alpha=0.8)
     (average,) = each.plot([], [], color=LASSO, linewidth=2)
 
-    mean.set(ylim=(0, 2 * alone.mean.max()), ylabel="MSE")
+    highest = max(np.max(cv.mean + cv.stderr) for cv in runs.values())
+    mean.set(ylim=(0, 1.2 * highest), ylabel="MSE")  # The key goes above the bars.
     for ax in (each, mean):
         log_axis(ax)
         ax.set(xlim=(lams[-1] / 1.2, lams[0] * 1.2), xlabel="λ")
-    training = [path.at(lam).mse for lam in lams]
+    training = [fit.mse for fit in fits.values()]
     mean.plot(lams, training, "--", color=GREY, linewidth=1)
-    label(mean, lams[-1], 0.55 * training[-1], "training", GREY)
+    label(mean, lams[-1], 0.7 * training[-1], "training error", GREY)
     (bars,) = mean.plot([], [], color=LASSO, linewidth=1, alpha=0.6)
     (curve,) = mean.plot([], [], color=LASSO, linewidth=2)
     (ceiling,) = mean.plot([], [], ":", color=INK, linewidth=1)
@@ -58,11 +64,7 @@ def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
     key = label(mean, 0.04, 0.97, "", INK, va="top", transform=mean.transAxes, in_layout=False)
 
     def update(K: int, shuffle: int) -> list[Artist]:
-        if n > K:
-            cv = cross_validate(X, y, "lasso", lams, K, shuffle, convention="glmnet")
-        else:  # Every shuffle holds each row out alone.
-            cv = alone
-        starts = check_folds(K, n, shuffle)[:, None]
+        cv, starts = runs[K, shuffle], check_folds(K, n, shuffle)[:, None]
         held.set_data(_strokes((starts + np.arange(2)) / K, np.arange(1, n + 1)[:, None]))
         rounds.set_data(_strokes(np.arange(1, K)[:, None] / K, np.array([0, n + 1])))
         curves.set_data(_strokes(lams, cv.fold_mse))
@@ -76,7 +78,7 @@ def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
         rules = {"● minimum": cv.lam_min, "□ one s.e.": cv.lam_1se}
         key.set_text(
             "\n".join(
-                f"{rule}: λ = {lam:.3g}, keeps {np.count_nonzero(path.at(lam).coef)}"
+                f"{rule}: λ = {lam:.3g}, {np.count_nonzero(fits[lam].coef)} in use"
                 for rule, lam in rules.items()
             )
         )
@@ -88,8 +90,8 @@ def folds(X: Array, y: Array, lams: Array, K: int = 5) -> Live:
         alt="Left: the rows held out in each round. Middle: each fold's error against λ, widely "
         "scattered about their mean. Right: the mean with error bars, which dips and rises again, "
         "above the training error. Marks show the minimum and the one-standard-error choice.",
-        K=slider("folds K", values=sorted({*range(2, 11), n // 2, n, K}), value=K),
-        shuffle=slider("shuffle", values=range(12), value=0),
+        K=slider("folds K", values=[*counts, n], value=K),
+        shuffle=slider("shuffle", values=shuffles, value=0),
     )
 
 
