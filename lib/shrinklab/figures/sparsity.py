@@ -35,8 +35,8 @@ def clouds(lam: float = 0.3, samples: int = 60) -> Live:
         fits = {"Ridge": estimates / (1 + lam), "Lasso": soft_threshold(estimates, lam)}
         for (name, coefs), cloud, title in zip(fits.items(), points, titles, strict=True):
             cloud.set_data(coefs)
-            first, second = np.sum(coefs == 0, axis=1)
-            title.set_text(f"{name}: {second} of {samples} drop column 2, {first} drop column 1")
+            first, second = np.mean(coefs == 0, axis=1)
+            title.set_text(f"{name}: {second:.0%} have β₂ = 0, {first:.0%} have β₁ = 0")
         return [*points, *titles, *stars]
 
     return Live(
@@ -89,7 +89,7 @@ def knots(data: Dataset, follow: str = "hdl") -> Live:
                 for k in np.flatnonzero(before != after)
             )
         title.set_text(f"λ = {lams[i]:.4g}: {news}")
-        value.set_text(f"Its coefficient is {number(coef[j], 1) if coef[j] else 'exactly 0'}")
+        value.set_text(f"{follow}'s coefficient: {number(coef[j], 1) if coef[j] else 'exactly 0'}")
         return [cursor, dot, title, value]
 
     return Live(
@@ -107,8 +107,9 @@ def mode_and_mean(z: float = 1, lam: float = 1.5) -> Live:
     b, zs = np.linspace(-5.5, 5.5, 221), np.linspace(-4, 4, 41)
     fig, (left, right) = subplots(1, 2, width_ratios=[3, 2])
     left.set(xlim=(-5.5, 5.5), ylim=(0, 1.15), xlabel="coefficient b", ylabel="density ÷ its peak")
-    right.set(xlim=(-4, 4), ylim=(-4, 4), xlabel="observation z", ylabel="estimate")
+    right.set(xlim=(-4, 4), ylim=(-4, 4), xlabel="least squares value z", ylabel="estimate")
     right.plot(zs, zs, ":", color=OLS, linewidth=1)
+    label(right, -3.8, 3.6, "dotted: least squares", OLS)
     (likelihood,) = left.plot([], [], ":", color=OLS)
     (density,) = left.plot([], [], color=INK)
     label(left, -5.3, 1.09, "solid: posterior, dotted: likelihood", INK)
