@@ -59,9 +59,10 @@ def see_saw(n: int = 40, repeats: int = 25, sigma: float = 0.15) -> Live:
 
 
 def _planks(ax: Axes, colour: str) -> Line2D:
-    ax.set(xlim=(0.8, 2.2), ylim=(-1.2, 3.2), ylabel="estimate", yticks=range(-1, 4))
+    ax.set(xlim=(0.85, 2.4), ylim=(-1.2, 3.2), ylabel="estimate", yticks=range(-1, 4))
     ax.set_xticks([1, 2], ["of β₁", "of β₂"])
-    ax.axhline(1, color=INK, linewidth=0.8, linestyle="--")
+    ax.plot([0.85, 2.1], [1, 1], "--", color=INK, linewidth=0.8)
+    label(ax, 2.12, 1, "truth", INK)
     return ax.plot([], [], color=colour, linewidth=0.9, alpha=0.8)[0]
 
 
