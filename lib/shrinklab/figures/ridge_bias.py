@@ -19,7 +19,7 @@ def estimates(repeats: int = 100, sigma: float = 0.17) -> Live:
     errors = sigma * np.random.default_rng(1).normal(size=(repeats, 2))
     fig, (above, side) = subplots(1, 2, figsize=(8, 3.9))
     plane(above, 2.8, NAMES)
-    label(above, 0, -0.115, "• least squares", OLS, transform=above.transAxes)
+    key = label(above, 0, -0.115, "", OLS, transform=above.transAxes)
     label(above, 1, -0.115, "• ridge (○ mean)", RIDGE, ha="right", transform=above.transAxes)
     grey, blue = cloud(above, "#999999"), cloud(above, RIDGE)
     (route,) = above.plot([], [], ":", color=RIDGE, linewidth=1)
@@ -43,6 +43,7 @@ def estimates(repeats: int = 100, sigma: float = 0.17) -> Live:
         mean, bias = fits.mean(axis=0), ridge_bias(X, beta, np.append(PENALTY.lams, lam))
         grey.set_data(*specks(Y @ ridge_weights(X, 0).T))
         grey.set_visible(abs(rho) < 1)
+        key.set_text("• least squares" if abs(rho) < 1 else "no unique OLS fit")
         blue.set_data(*specks(fits))
         arrow.set_data(*arrows(beta, beta + bias[-1], head=0.22))
         route.set_data(*(beta + bias[:-1]).T)
@@ -57,7 +58,7 @@ def estimates(repeats: int = 100, sigma: float = 0.17) -> Live:
         exact.set_text("Exact bias = ({}, {})".format(*map(number, bias[-1])))
         if abs(rho) == 1 and lam == 0:
             exact.set_text("No unique fit: this is the limit as λ → 0")
-        left = [grey, blue, route, arrow, truth, centre, simulated]
+        left = [grey, key, blue, route, arrow, truth, centre, simulated]
         return [*left, *curves, *names, cursor, dots, exact]
 
     return Live(
