@@ -27,14 +27,14 @@ def trade_off(repeats: int = 12) -> Live:
     """Repeated ridge fits of a curve, beside bias², variance and their sum against λ."""
     x, penalty = np.linspace(0, 1, 49), PenaltyAxis(-2, 3)
     X, grid = _cosines(PLACES), _cosines(x)
-    errors = np.random.default_rng(3).normal(size=(repeats, len(X)))
+    errors = np.random.default_rng(0).normal(size=(repeats, len(X)))  # of typical spread
     unit = ridge_risk(X, TRUTH, 1, penalty.lams)  # the variance is proportional to σ²
 
     fig, (left, right) = subplots(1, 2)
-    left.set(xlim=(0, 1), ylim=(-2.6, 3.8), xlabel="x (ticks show where the data lie)", ylabel="Y")
-    left.plot(PLACES, np.full(len(X), -2.48), "|", color=INK)
-    label(left, 0.02, 3.55, "- - truth", INK)
-    label(left, 0.02, 3.15, "— expected fit", ORANGE)
+    left.set(xlim=(0, 1), ylim=(-5, 4.3), xlabel="x (ticks show where the data lie)", ylabel="Y")
+    left.plot(PLACES, np.full(len(X), -4.8), "|", color=INK)
+    label(left, 0.02, -3.3, "- - truth", INK)
+    label(left, 0.02, -3.9, "— expected fit", ORANGE)
     (fits,) = left.plot([], [], color=RIDGE, linewidth=0.7, alpha=0.6)
     (mean,) = left.plot(x, x, color=ORANGE, linewidth=2.5)
     (truth,) = left.plot(x, grid @ TRUTH, "--", color=INK)
