@@ -22,9 +22,10 @@ def subplots(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, A
 def mosaic(rows: list[list[str]], figsize: tuple[float, float]) -> tuple[Figure, dict[str, Any]]:
     """Return a figure and its axes by name. Each row shares out the width by itself."""
     figure, axes = _figure(figsize), {}
-    for names, row in zip(rows, figure.add_gridspec(len(rows)), strict=False):
-        for name, place in zip(names, row.subgridspec(1, len(names)), strict=False):
-            axes[name] = figure.add_subplot(place)
+    grid = figure.add_gridspec(len(rows))
+    for i, names in enumerate(rows):
+        row = grid[i].subgridspec(1, len(names))
+        axes |= {name: figure.add_subplot(row[j]) for j, name in enumerate(names)}
     _style(figure)
     return figure, axes
 
