@@ -21,7 +21,8 @@ def subplots(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, A
 
 def mosaic(rows: list[list[str]], figsize: tuple[float, float]) -> tuple[Figure, dict[str, Any]]:
     """Return a figure and its axes by name. Each row shares out the width by itself."""
-    figure, axes = _figure(figsize), {}
+    figure = _figure(figsize)
+    axes: dict[str, Any] = {}
     grid = figure.add_gridspec(len(rows))
     for i, names in enumerate(rows):
         row = grid[i].subgridspec(1, len(names))
