@@ -53,3 +53,19 @@ def test_the_order_of_writing_does_not_show(tmp_path, sample):
     lines[i : i + 3] = reversed(lines[i : i + 3])
     (tmp_path / "q.toml").write_text("\n".join(lines), "utf-8")
     assert bank.read(tmp_path / "q.toml")["best"] == sample["best"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("answer = []", "is empty"),
+        ("answer = 'a'\ngiven.a = { between = [1, inf] }", "two finite ends"),
+        ("answer = 'n'\ndata = { name = 'swiss', keep = 400 }", "47 rows"),
+        ("answer = 1\nslips.a = { answer = 3, why = '<<b>>' }", "<<b>> is not"),
+        ("answer = 1\nslips.a = { answer = 1.0001, why = 'Near.' }", "agrees with the answer"),
+    ],
+)
+def test_a_faulty_number_question_is_refused_with_its_place(tmp_path, lines, cause):
+    (tmp_path / "q.toml").write_text(f"format = 1\n[q]\nkind = 'number'\nprompt = ''\n{lines}")
+    with pytest.raises(ValueError, match=f"line 2.*{cause}"):
+        audit.read_proved(tmp_path / "q.toml")

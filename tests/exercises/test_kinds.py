@@ -5,7 +5,9 @@ import pytest
 
 import shrinklab as sl
 from shrinklab.exercises import functions, values
+from shrinklab.exercises.judging import judge
 from shrinklab.exercises.numeric import agree
+from shrinklab.exercises.question import Fit, Number
 
 pytestmark = pytest.mark.usefixtures("sample")
 H, W = np.array([160, 170, 190]), np.array([58, 69, 74])
@@ -172,3 +174,41 @@ def test_the_faulty_line():
         "after-the-fault",
         "not-a-line",
     ]
+
+
+def swiss_question(fit, take, convention):
+    answer = Fit(fit=fit, take=take, lam=5, convention=convention)
+    return Number(prompt="", data="swiss", answer=answer)
+
+
+@pytest.mark.parametrize("fit", ["ridge", "lasso"])
+@pytest.mark.parametrize("take", ["mse", "coef"])
+def test_glmnets_lambda_read_as_the_textbooks_is_named_on_x_and_on_z(fit, take):
+    data, question = sl.datasets.swiss(), swiss_question(fit, take, "glmnet")
+    X, centred = data.X, data.X - data.X.mean(0)
+    for columns in (X, centred / X.std(0), centred / X.std(0, ddof=1)):
+        value = getattr(getattr(sl, fit)(columns, data.y, 5), take)
+        assert judge(question, value).mistake == "other-convention"
+    if take == "coef":
+        back = getattr(sl, fit)(centred / X.std(0), data.y, 5).coef / X.std(0)
+        assert "standardised columns" in judge(question, back).message
+        good = getattr(sl, fit)(X, data.y, 5, convention="glmnet")
+        assert judge(question, good.coef * X.std(0)).mistake == "standardised-scale"
+        assert judge(question, [good.intercept, *good.coef]).status == "correct"
+        assert judge(question, [1, *good.coef]).status == "wrong"
+
+
+def test_a_wrong_method_is_not_saved_by_the_tolerance():
+    data, question = sl.datasets.swiss(), swiss_question("ridge", "mse", "textbook")
+    key, unpenalised = sl.ridge(data.X, data.y, 5).mse, sl.ols(data.X, data.y).mse
+    assert agree(unpenalised, key) and judge(question, unpenalised).mistake == "no-penalty"
+    assert {judge(question, near).status for near in (44.8, key * (1 + 1e-6))} == {"correct"}
+
+
+def test_a_value_cut_short_earns_half():
+    assert judge(Number(prompt="", answer="2/3"), 0.666).credit == 0.5
+
+
+def test_nothing_follows_through_from_zero():
+    sl.check("slope", 0)
+    assert said("intercept", W.mean())[0] == "wrong"

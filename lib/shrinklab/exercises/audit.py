@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from . import bank, display, functions, values
+import numpy as np
+
+from . import bank, display, functions, numeric, values
 from .judging import judge
 from .question import Formula, Function, Number, Question
 
@@ -41,6 +43,10 @@ def _known_answers(question: Question, seed: str) -> Iterator[tuple[str | None, 
             yield from ((name, text) for text in texts)
     elif isinstance(question, Number):
         worked = values.worked(question, seed)
+        if not np.size(worked["answer"]):
+            raise ValueError("`answer` is empty.")
+        if lucky := numeric.lucky_slip(question, worked):
+            raise ValueError(f"the slip {lucky!r} gets another verdict: it agrees with the answer.")
         yield None, worked["answer"]
         for name, wrong in question.slips.items():
             yield name, values.compute(wrong.answer, worked)

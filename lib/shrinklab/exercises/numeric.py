@@ -6,20 +6,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from . import formula
+from .other_fits import other_fits
 from .question import Fit, Number
-from .values import Twist, Values, compute, fill, latex, numeric, worked
+from .values import Values, compute, fill, latex, numeric, worked
 from .verdict import Verdict, mistaken, right
 
 MAX_ENTRIES = 10_000
-CONVENTIONS = {
-    "textbook": "the textbook's λ, on X as given",
-    "glmnet": "glmnet's λ",
-    "sklearn": "scikit-learn's alpha",
-    "lars": "the λ of R's lars",
-    "lm.ridge": "the λ of R's lm.ridge",
-}
 
 
 def read(answer: Any) -> Any:
@@ -65,24 +60,27 @@ def _compare(question: Number, value: Any, seed: str, earlier: Mapping[str, Any]
     key = np.squeeze(values["answer"])
 
     def matches(target: Any) -> bool:
-        target = np.squeeze(target)
-        return target.shape == np.shape(value) and agree(value, target, question.tolerance).all()
+        return _matches(value, target, question.tolerance)
 
     if matches(key):
+        # A wrong method can land within the tolerance, but then all its figures give it away.
+        if question.tolerance is None and not (_exactly(value, key) or _rounded(value, key).all()):
+            for verdict, target in _wrong_methods(question, seed, values):
+                if _exactly(value, target):
+                    return verdict
         return right("This agrees with the answer.")
     if (carried := _carried(question, seed, values, earlier)) and matches(carried["answer"]):
         if carried["sound"]:
             return right("This follows from your earlier, rounded answer.")
         message = "This follows from your earlier answer, which is where the mistake is."
         return Verdict("follow-through", message, credit=1)
-    for name, slip in question.slips.items():
-        with contextlib.suppress(ValueError):  # a slip may be undefined for a student's numbers
-            if matches(compute(slip.answer, values)):
-                return mistaken(name, fill(slip.why, question, seed), slip.credit, authored=True)
-    for name, message, twist in _other_fits(question):
-        with contextlib.suppress(ValueError):  # not every method has every convention
-            if matches(worked(question, seed, twist=twist)["answer"]):
-                return mistaken(name, message)
+    for verdict, target in _wrong_methods(question, seed, values):
+        if matches(target):
+            return verdict
+    if isinstance(fit := question.answer, Fit) and fit.take == "coef" and fit.at is None:
+        intercept = compute(replace(fit, take="intercept"), values)
+        if matches(np.append(intercept, key)):  # as R's coef() gives them
+            return right("This agrees with the answer, after the intercept.")
     if key.shape == np.shape(value) and question.tolerance is None and _coarse(value, key):
         return mistaken("rounded-too-far", "Close: give three significant figures.", 0.5)
     for name, message, target in near_misses(key):
@@ -109,11 +107,52 @@ def agree(value: Any, key: Any, tolerance: float | None = None) -> Any:
     return np.where(zero, error <= 1e-8, (error <= 0.006 * first) | rounded)
 
 
+def _matches(value: Any, target: Any, tolerance: float | None) -> bool:
+    target = np.squeeze(target)
+    return target.shape == np.shape(value) and bool(agree(value, target, tolerance).all())
+
+
+def _exactly(value: Any, target: Any) -> bool:
+    return _matches(value, target, 1e-9 * np.max(np.abs(target)))
+
+
+def _rounded(value: Any, key: Any) -> Any:
+    """Say of each entry whether it is the key, rounded or cut off at some decimal place."""
+    shifts = 10.0 ** np.arange(-2, 9)
+    shifted = np.multiply.outer(key, shifts)
+    short = np.concatenate([np.round(shifted) / shifts, np.trunc(shifted) / shifts], axis=-1)
+    return (np.abs(short - np.expand_dims(value, -1)) < 1e-12).any(axis=-1)
+
+
 def _coarse(value: Any, key: Any) -> bool:
     """Say whether every entry is the key rounded, and the whole is within 5%."""
-    rounded = np.any([np.abs(value - np.round(key, d)) < 1e-12 for d in range(-2, 9)], axis=0)
     near = np.linalg.norm(value - key) <= 0.05 * np.linalg.norm(key)
-    return bool(near and (rounded | agree(value, key)).all())
+    return bool(near and (_rounded(value, key) | agree(value, key)).all())
+
+
+def lucky_slip(question: Number, values: Values) -> str | None:
+    """Return the name of a slip that, with these worked values, would pass for the answer."""
+    with np.errstate(all="ignore"):
+        for name, target in _slips(question, values):
+            if _matches(np.squeeze(target), values["answer"], question.tolerance):
+                return name
+    return None
+
+
+def _slips(question: Number, values: Values) -> Iterator[tuple[str, Any]]:
+    for name, slip in question.slips.items():
+        with contextlib.suppress(ValueError):  # a slip may be undefined for a student's numbers
+            yield name, compute(slip.answer, values)
+
+
+def _wrong_methods(question: Number, seed: str, values: Values) -> Iterator[tuple[Verdict, Any]]:
+    """Yield the verdict on each known wrong method, and the value that it gives."""
+    for name, target in _slips(question, values):
+        slip = question.slips[name]
+        yield mistaken(name, fill(slip.why, question, seed), slip.credit, authored=True), target
+    for name, message, twist in other_fits(question):
+        with contextlib.suppress(ValueError):  # not every method has every convention
+            yield mistaken(name, message), worked(question, seed, twist=twist)["answer"]
 
 
 def _carried(question: Number, seed: str, values: Values, earlier: Mapping[str, Any]) -> Values:
@@ -126,38 +165,9 @@ def _carried(question: Number, seed: str, values: Values, earlier: Mapping[str, 
     if own:
         with contextlib.suppress(ValueError):
             sound = all(agree(own[name], values[name]).all() for name in own)
-            return worked(question, seed, own) | {"sound": sound}
+            if sound or any(np.any(value) for value in own.values()):  # zeros leave no work to do
+                return worked(question, seed, own) | {"sound": sound}
     return {}
-
-
-def _other_fits(question: Number) -> Iterator[tuple[str, str, Twist]]:
-    """Yield the ways in which a fit is commonly asked for wrongly."""
-    fits = [q for q in (*question.where.values(), question.answer) if isinstance(q, Fit)]
-    penalised = [fit for fit in fits if fit.fit not in ("ols", "influence")]
-    if penalised:
-        asked = penalised[-1].convention or "textbook"
-        for other in CONVENTIONS:
-            if other != asked:
-                message = (
-                    f"That is the value for {CONVENTIONS[other]}, but the question uses "
-                    f"{CONVENTIONS.get(asked, asked)}. The same number means another penalty."
-                )
-                yield "other-convention", message, _setting(convention=other)
-    if any(fit.lam is not None for fit in fits):
-        for factor in (2, 0.5):
-            message = "Your λ is out by a factor of 2. Where does the objective have its ½?"
-            yield "other-convention", message, _scaling(factor)
-    if fits:
-        message = "Check whether the model should have an intercept."
-        yield "intercept", message, _setting(intercept=not fits[-1].intercept)
-
-
-def _setting(**changes: Any) -> Twist:
-    return lambda arguments: arguments | changes
-
-
-def _scaling(factor: float) -> Twist:
-    return lambda given: given | ({"lam": factor * given["lam"]} if "lam" in given else {})
 
 
 def near_misses(key: Any) -> Iterator[tuple[str, str, Any]]:

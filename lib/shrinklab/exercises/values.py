@@ -40,6 +40,8 @@ def numeric(value: Any) -> Any:
 def _draw(name: str, draw: Draw, seed: str) -> Any:
     if bool(draw.choose) == bool(draw.between):
         raise ValueError(f"given.{name} needs either `choose` or `between`.")
+    if not np.isfinite(draw.between or 0).all():
+        raise ValueError(f"given.{name} needs two finite ends in `between`.")
     if not seed and draw.value is not None:
         return draw.value
     rng = generator(seed, name)  # not the question's id: a later part sees the same numbers
@@ -60,6 +62,8 @@ def _data(data: str | Data, seed: str) -> Values:
         if data.name.startswith("_") or getattr(load, "__module__", "") != sl.datasets.__name__:
             raise ValueError(f"sl.datasets has no data set called {data.name!r}.")
         table = load()
+        if (data.keep or 0) > len(table.y):
+            raise ValueError(f"`keep` is more than the {len(table.y)} rows of {data.name}.")
         keep = np.sort(rng.permutation(len(table.y))[: data.keep if seed else None])
         X, y = table.X[keep], table.y[keep]
         columns, rows = list(table.columns), [table.rows[i] for i in keep]
@@ -104,10 +108,11 @@ def _fitted(fit: Fit, values: Values, twist: Twist | None) -> Any:
         raise ValueError("a fit needs X and y, from `data` or `given`.")
     names = "intercept", "convention", "method", "lams", "folds"
     arguments = {name: getattr(fit, name) for name in names if getattr(fit, name) is not None}
+    arguments |= {"X": values["X"], "y": values["y"]}
     if fit.lam is not None:
         arguments["lam"] = compute(fit.lam, values)
     try:
-        result = getattr(sl, fit.fit)(values["X"], values["y"], **(twist or dict)(arguments))
+        result = getattr(sl, fit.fit)(**(twist or dict)(arguments))
     except TypeError as error:
         raise ValueError(str(error)) from None
     value = take(result, fit.take)

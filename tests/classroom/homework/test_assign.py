@@ -130,3 +130,31 @@ def test_an_id_stays_inside_the_folder_and_apart_from_the_others(tutor):
     assert len({path.parent.name.casefold() for path in Path("hw").glob("*/*.ipynb")}) == len(ids)
     tutor.mark(source="hw")
     assert list(tutor.marks) == ids and set(tutor.totals) == {"0"}
+
+
+def test_another_seed_needs_another_folder(tutor):
+    tutor.assign("--seed", "first")
+    tutor.assign("--seed", "first")
+    assert "another seed" in tutor.assign("--seed", "resit", fails=True)
+
+
+def test_no_student_draws_numbers_on_which_a_slip_is_right(tutor):
+    Path("own.toml").write_text(
+        "format = 1\n[square]\nkind = 'number'\nprompt = 'Square $<<a>>$.'\nanswer = 'a^2'\n"
+        "given.a = { value = 3, choose = [2, 3] }\n"
+        "slips.doubled = { answer = '2a', why = 'Not twice.' }\n"
+    )
+    tutor.assign("own.toml", roster="id\n" + "".join(f"s{i}\n" for i in range(12)))
+    assert all("Square $3$" in Path(f"hw/s{i}/own.ipynb").read_text("utf-8") for i in range(12))
+
+
+def test_a_stub_is_valid_python_whatever_its_names(tutor):
+    Path("own.toml").write_text(
+        "format = 1\n[sl]\nkind = 'function'\nprompt = 'Double it.'\n"
+        "inputs = { lambda = 'real' }\nanswer = '2 lambda'\n"
+    )
+    tutor.assign("own.toml")
+    copy = Path("hw/001/own.ipynb")
+    copy.write_text(copy.read_text("utf-8").replace("...", "2 * lambda_"), "utf-8")
+    students.save(students.work(copy, {}), copy)
+    assert "1 out of 1" in tutor.run("mark", copy)

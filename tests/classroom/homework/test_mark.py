@@ -5,6 +5,7 @@ import shlex
 import shutil
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -216,3 +217,104 @@ def test_a_newer_assignment_is_refused(tutor):
     tutor.assign()
     Path("hw/assignment.json").write_text('{"format": 2}')
     assert "newer shrinklab" in tutor.mark(source="hw", fails=True)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "a = KEY\nsl.check('ridge_hat_matrix', a)",
+        "%time sl.check('ridge_hat_matrix', KEY)",
+        "files = !ls\nnp.mean?\nsl.check('ridge_hat_matrix', answer=KEY)",
+        "  x = 1\n  sl.check('ridge_hat_matrix', KEY)",
+    ],
+)
+def test_a_typed_answer_is_read_from_a_cell_that_never_ran(tutor, marked, source):
+    notebook = tutor.work("001", {}, run=False)
+    notebook["cells"].append(code(source.replace("KEY", RIGHT["ridge_hat_matrix"])))
+    notebook["cells"].append(code('x = (\nsl.check("ridge_hat_matrix", r"")'))
+    assert marked(notebook)["total"] == "2"
+
+
+@pytest.mark.parametrize(
+    ("source", "own_cell"),
+    [
+        ('sl.check("ridge_slope", 0,49)', True),
+        ('sl.check("ridge_slope", value=0.49)', True),
+        ('sl.check("ridge_slope", ..., 0.49)', True),
+        ('# sl.check("ridge_slope", 0.49)', True),
+        ("0.49", True),
+        ('sl.check("ridge_slop", 0.49)', False),
+        ("for id, answer in mine.items():\n    sl.check(id, answer)", False),
+    ],
+)
+def test_an_answer_given_in_the_wrong_way_goes_to_review(tutor, marked, source, own_cell):
+    notebook = tutor.work("001", {"least_training_error": '"A"'}, run=False)
+    if own_cell:
+        cell_of(notebook, "ridge_slope")["source"] = source
+    else:
+        notebook["cells"].append(code(source))
+    row = marked(notebook)
+    assert (row["ridge_slope"], row["least_training_error"]) == ("", "1")
+    assert row["shrink"] == ("0" if own_cell else "")
+
+
+def test_a_variable_edited_in_an_earlier_cell_goes_to_review(tutor, marked):
+    notebook = tutor.work("001", {"least_training_error": "mine"}, run=False)
+    notebook["cells"].insert(2, earlier := code("mine = 'B'"))
+    assert marked(execute(notebook))["total"] == "0"
+    earlier["source"] = "mine = 'A'"
+    assert marked(notebook)["least_training_error"] == ""
+
+
+def test_a_blank_copy_beside_a_damaged_one_is_not_zero(tutor, marked):
+    notebook = tutor.work("001", {"least_training_error": '"A"'})
+    assert marked(notebook)["total"] == "1"
+    Path("in/001/final.ipynb").write_text('{"cells": [')
+    assert list(marked(notebook).values()) == ["001", "", "", "", "", "", "", "1"]
+
+
+@pytest.mark.parametrize("out", ["in", "in/001", "in/marks", "kept"])
+def test_results_replace_nothing_of_anyone_elses(tutor, out):
+    tutor.assign()
+    tutor.hand_in("001")
+    Path("kept").mkdir()
+    Path("kept/gradebook.csv").write_text("the tutor's own")
+    before = contents(".")
+    assert "--out" in tutor.mark("--out", out, fails=True)
+    assert contents(".") == before
+
+
+def test_ids_that_a_spreadsheet_made_alike_do_not_swap_marks(tutor):
+    tutor.assign(roster="id\n007\n7\n")
+    tutor.hand_in("007")
+    tutor.hand_in("7", SLIPS)
+    tutor.mark()
+    marks = Path("marks/marks.csv")
+    marks.write_text(marks.read_text().replace('"007"', "7"))
+    assert "leading zeros" in tutor.mark(fails=True)
+
+
+def test_a_locked_table_stops_the_run_before_anything_is_replaced(tutor):
+    tutor.assign()
+    tutor.hand_in("001")
+    tutor.mark()
+    tutor.hand_in("002")
+    before, real = contents("marks"), Path.open
+
+    def locked(path, mode="r", *more, **options):
+        if path == Path("marks/overrides.csv") and "+" in mode:
+            raise PermissionError(f"{path} is in use")
+        return real(path, mode, *more, **options)
+
+    with mock.patch.object(Path, "open", locked):
+        assert "in use" in tutor.mark(fails=True)
+    assert contents("marks") == before
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [("$ a_1 $ and $b_2 +\nc_3$", 2), ("$$\na\n- b\n$$", 1), (r"\$5, \$6 and `$x$`", 0)],
+)
+def test_formulas_are_found_as_jupyterlab_finds_them(text, formulas):
+    page = typeset.markdown(f"{text}\n\n<b>")
+    assert page.count("<math") == formulas and not re.search("<(b|em|li)>", page)

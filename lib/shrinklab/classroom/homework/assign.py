@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 from tqdm import tqdm
 
-from ...exercises import audit, bank, values
+from ...exercises import audit, bank, numeric, values
 from ...exercises.question import Number, Question
 from . import assignment, copies, roster
 from .assignment import Assignment
@@ -37,12 +37,15 @@ def assign(
         if replace(before, students=[], gradebook=homework.gradebook) != homework:
             raise ValueError(f"{out} holds other homework. Name a new folder with --out.")
         homework.students = before.students
+        first = before.students[0]
+        if seed and first.seed != _seed(seed, first.id, questions):
+            raise ValueError(f"{out} was set with another seed. Name a new folder with --out.")
     known = {student.id for student in homework.students}
     taken = {student.folder.casefold() for student in homework.students}
     for student in students:
         if student.id not in known:
             student.folder = _folder(student.id, taken)
-            student.seed = _seed(f"{seed} {student.id} {' '.join(questions)}", questions)
+            student.seed = _seed(seed, student.id, questions)
             homework.students.append(student)
     if verdicts:  # the package has the keys of its own questions
         carried = {id: replace(questions[id], solution="") for id in own}
@@ -108,20 +111,27 @@ def _folder(id: str, taken: set[str]) -> str:
     return name
 
 
-def _seed(text: str, questions: dict[str, Question]) -> str:
-    """Return a seed with whose numbers every question has an answer."""
+def _seed(salt: str, id: str, questions: dict[str, Question]) -> str:
+    """Return a seed that gives every question an answer, and if possible one that no slip gives."""
     numerical = [question for question in questions.values() if isinstance(question, Number)]
+    usable = []
     for attempt in range(20):
-        seed = _digest(f"{attempt} {text}")
+        seed, lucky = _digest(f"{attempt} {salt} {id} {' '.join(questions)}"), False
         try:
             for question in numerical:
-                if not np.isfinite(values.worked(question, seed)["answer"]).all():
+                worked = values.worked(question, seed)
+                if not np.isfinite(worked["answer"]).all():
                     raise ValueError("it is not finite.")
+                lucky |= bool(numeric.lucky_slip(question, worked))
         except ValueError as error:
             fault = f"The numbers drawn for {question.id!r} leave it with no answer: {error}"
-        else:
+            continue
+        if not lucky:
             return seed
-    raise ValueError(fault)
+        usable.append(seed)
+    if not usable:
+        raise ValueError(fault)
+    return usable[0]
 
 
 def _digest(text: str) -> str:

@@ -2,12 +2,16 @@
 
 import ast
 import re
+import textwrap
 import warnings
 from functools import lru_cache
 from typing import Any
 
 MAX_CHARACTERS = 20_000
 COMPUTED = object()
+MISCALLED = ast.Name("")  # stands for the answer in a call that `check` would refuse
+TIMED = re.compile(r"(?m)(?:^|(?<==))([ \t]*)%time(?:it)? +")
+MAGIC = re.compile(r"(?m)^([ \t]*)(?:(?:\w+ *= *)?[%!?].*|[\w.]+\?+ *$)")
 ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub)
 
 
@@ -16,8 +20,8 @@ def parse(source: str) -> ast.Module | None:
     """Return a cell's syntax tree with IPython's own lines left out, or None if it has none."""
     if len(source) > MAX_CHARACTERS:
         return None
-    source = source.lstrip(" \t")  # as IPython does
-    for text in (source, re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source)):
+    python = MAGIC.sub(r"\1pass", TIMED.sub(r"\1", source))
+    for text in (source, textwrap.dedent(python), python.lstrip()):  # IPython forgives an indent
         try:
             with warnings.catch_warnings(action="ignore"):  # "\lambda" without its r prefix
                 return ast.parse(text)
@@ -45,10 +49,18 @@ def argument(call: ast.Call, place: int, name: str) -> ast.expr:
 
 @lru_cache(256)
 def checks(source: str) -> list[tuple[str, ast.expr]]:
-    """Return the id and the answer's expression in each of a cell's `check` calls."""
-    found = calls(parse(source), "check") if "check" in source else []
-    pairs = [(literal(argument(call, 0, "id")), argument(call, 1, "answer")) for call in found]
-    return [(id, answer) for id, answer in pairs if isinstance(id, str)]
+    """Return the id and the answer's expression in each of a cell's `check` calls.
+
+    The id is empty where it is not spelt out.
+    """
+    found = []
+    for call in calls(parse(source), "check") if "check" in source else []:
+        id = literal(argument(call, 0, "id"))
+        places = ["id", "answer"][len(call.args) :]
+        sound = len(call.args) <= 2 and all(keyword.arg in places for keyword in call.keywords)
+        answer = argument(call, 1, "answer") if sound else MISCALLED
+        found.append((id if isinstance(id, str) else "", answer))
+    return found
 
 
 def literal(node: ast.expr) -> Any:
@@ -59,6 +71,14 @@ def literal(node: ast.expr) -> Any:
         return ast.literal_eval(node)
     except (ValueError, TypeError, OverflowError, RecursionError, MemoryError):
         return COMPUTED
+
+
+def constant(statement: ast.AST | None) -> Any:
+    """Return the text or number in `name = literal`; otherwise COMPUTED. A list might change."""
+    match statement:
+        case ast.Assign(targets=[ast.Name()], value=ast.Constant() | ast.UnaryOp() as value):
+            return literal(value)
+    return COMPUTED
 
 
 def arithmetic(node: ast.expr) -> str | None:

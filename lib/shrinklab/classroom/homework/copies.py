@@ -2,6 +2,7 @@
 
 import ast
 import json
+import keyword
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -65,7 +66,8 @@ def from_notebook(path: Path, cells: Any, find: Any) -> Template:
     """Strip a notebook's cells. `find` returns the question that has an id."""
     template, heading = Template(path.name), ""
     code_cells = [each.source for each in cells if each.cell_type == "code"]
-    answers = {getattr(node, "id", None) for text in code_cells for _, node in code.checks(text)}
+    checks = [check for text in code_cells for check in code.checks(text)]
+    answers = {getattr(node, "id", None) for id, node in checks if id}
     for number, each in enumerate(cells, 1):
         source, kind = each.source, each.cell_type
         if kind == "markdown":
@@ -81,8 +83,8 @@ def from_notebook(path: Path, cells: Any, find: Any) -> Template:
         tree = code.parse(source)
         if tree is None and re.search(r"\b(check|derive|load_questions)\(", source):
             raise ValueError(f"Cell {number} of {path.name} is not valid Python.")
-        ids = list(dict.fromkeys(id for id, _ in code.checks(source)))
-        if len(code.calls(tree, "check")) > len(code.checks(source)) and "sl.check(" in source:
+        ids = _exercises(source)
+        if "" in dict(code.checks(source)) and "sl.check(" in source:
             raise ValueError(f"In cell {number} of {path.name}, give each question's id in quotes.")
         new = [id for id in ids if id not in template.sections]
         template.sections |= dict.fromkeys(new, heading)
@@ -97,9 +99,13 @@ def from_notebook(path: Path, cells: Any, find: Any) -> Template:
     return template
 
 
+def _exercises(source: str) -> list[str]:
+    return [id for id in dict(code.checks(source)) if id]
+
+
 def _answered(source: str, answers: set[str | None]) -> bool:
     """Say whether a cell holds an answer, or fills in a name that is handed to `check`."""
-    given = [node for _, node in code.checks(source) if not isinstance(node, ast.Name)]
+    given = [node for id, node in code.checks(source) if id and not isinstance(node, ast.Name)]
     named = [node for name, node in code.definitions(source).items() if name in answers]
     return not all(map(code.is_placeholder, [*given, *named]))
 
@@ -110,7 +116,7 @@ def _mend_stubs(template: Template, find: Any) -> None:
     for each in template.cells:
         if isinstance(each, dict) and each["cell_type"] == "code":
             defined |= set(code.definitions(each["source"]))
-            found = code.checks(each["source"])
+            found = [(id, node) for id, node in code.checks(each["source"]) if id]
             if any(isinstance(node, ast.Name) and node.id not in defined for _, node in found):
                 each["source"] = "\n".join(starter(find(id)) for id, _ in found)
 
@@ -136,8 +142,12 @@ def from_questions(name: str, questions: list[Question]) -> Template:
 def starter(question: Question) -> str:
     """Return an exercise's code before it is answered."""
     if isinstance(question, Function):
-        stub = f"def {question.id}({', '.join(question.inputs)}):\n    return ..."
-        return f'{stub}\n\n\nsl.check("{question.id}", {question.id})'
+        name, *inputs = (
+            word + "_" * (keyword.iskeyword(word) or word in ("sl", "np"))
+            for word in (question.id, *question.inputs)
+        )
+        stub = f"def {name}({', '.join(inputs)}):\n    return ..."
+        return f'{stub}\n\n\nsl.check("{question.id}", {name})'
     blank = 'r""' if isinstance(question, Formula) else "..."
     return f'sl.check("{question.id}", {blank})'
 
@@ -192,6 +202,9 @@ def write(
         else dict(each)
         for each in template.cells
     ]
+    for each in cells:  # so that marking can tell a cell that was written over from one deleted
+        if each["cell_type"] == "code" and (asked := _exercises(each["source"])):
+            each["metadata"] = {"shrinklab": {"exercises": " ".join(asked)}}
     # The variant is set where `sl` is imported, so no exercise can run without it.
     first = next(each for each in cells if each["cell_type"] == "code")
     first["source"], found = re.subn(rf"(?m)^{IMPORT} *$", setup, first["source"], count=1)

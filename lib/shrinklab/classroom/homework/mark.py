@@ -24,10 +24,10 @@ def mark(
     homework = assignment.load(assignment_file)
     directory = roster.Directory(homework.students)
     sheet = roster.read_sheet(export)[0] if export else homework.gradebook
+    if out.resolve().is_relative_to(source.resolve()):
+        raise ValueError(f"{out} is among the submissions. Name a folder outside them with --out.")
     if export and export.resolve() == (out / "gradebook.csv").resolve():
-        raise ValueError(
-            f"{export} is where the filled gradebook goes. Move your export elsewhere."
-        )
+        raise ValueError(f"{export} is where the filled gradebook goes. Move it elsewhere.")
     if column and not sheet:
         raise ValueError("--column needs a Canvas or Moodle export, given with --gradebook.")
     if sheet:

@@ -39,14 +39,16 @@ class Result:
         return self.earned if self.override is None else self.override
 
     @property
+    def blank(self) -> bool:
+        return not self.review and self.verdict is not None and self.verdict.status == "unanswered"
+
+    @property
     def label(self) -> str:
         if self.override is not None:
             return "Marked by the tutor"
         if self.review or self.verdict is None:
             return "For review"
-        return (
-            "Not answered" if self.verdict.status == "unanswered" else LABELS[self.verdict.status]
-        )
+        return "Not answered" if self.blank else LABELS[self.verdict.status]
 
 
 @dataclass
@@ -136,14 +138,18 @@ def _paper(
     asked = Counter(id for script in scripts.values() for id in script.asked)
     if asked - Counter(id for ids in homework.notebooks.values() for id in ids):
         paper.notes.append(f"A second submission: {', '.join(scripts)}.")
+    set_aside = sum(_looks_like_work(handed.name) for handed in pile) > len(scripts) > 0
     for name, ids in homework.notebooks.items():
         lacking = not set(ids) & set(asked)
         if lacking and not paper.held:
             paper.notes.append(f"Nothing from {name} was handed in.")
         for id in ids:
-            paper.results[id] = _agreed([each[id] for each in marked], homework.questions[id])
+            result = _agreed([each[id] for each in marked], homework.questions[id])
+            paper.results[id] = result
             if lacking:
-                paper.results[id].review = paper.held or f"{name} was not received."
+                result.review = paper.held or f"{name} was not received."
+            elif set_aside and result.blank:
+                result.review = "The answer may be in another file, which could not be marked."
     return paper
 
 
@@ -183,7 +189,7 @@ def _sort_out(paper: Paper, pile: list[Handed], directory: Directory) -> dict[st
 
 def _agreed(found: list[Result], question: Question) -> Result:
     """Choose among a student's files. File times cannot be trusted to say which is the later."""
-    real = [r for r in found if r.review or (r.verdict and r.verdict.status != "unanswered")]
+    real = [result for result in found if not result.blank]
     if len({result.earned for result in real}) > 1:
         marks = " and ".join("no mark" if r.earned is None else f"{r.earned:g}" for r in real)
         return Result(question, review=f"Two files answer this differently, earning {marks}.")

@@ -51,14 +51,15 @@ def apply_overrides(out: Path, papers: list[Paper], directory: Directory) -> lis
 def _edits(out: Path, papers: list[Paper], directory: Directory) -> list[tuple[str, Row]]:
     """Return the cells of marks.csv that differ from what the last run wrote."""
     if not (out / STATE).exists():
-        if (out / "marks.csv").exists():
-            raise ValueError(f"{out} has a marks.csv from elsewhere. Name a new folder with --out.")
+        for name in ("marks.csv", "gradebook.csv", "report.html", "feedback"):
+            if (out / name).exists():
+                raise ValueError(f"{out} has a {name} from elsewhere. Name another with --out.")
         return []
     written = json.loads((out / STATE).read_text(encoding="utf-8"))["marks"]
     columns = ["total", *papers[0].results]
     if any(list(marks) != columns for marks in written.values()):
         raise ValueError(f"{out} holds the marks of other homework. Name a new folder with --out.")
-    edits = []
+    edits, seen = [], set()
     for place, row in _table(out / "marks.csv", ["id"]):
         if extra := [
             heading for heading in row if heading not in ("id", *columns) and row[heading]
@@ -67,7 +68,10 @@ def _edits(out: Path, papers: list[Paper], directory: Directory) -> list[tuple[s
                 f"{place} has a column of your own, {extra[0]!r}, which marking again would lose. "
                 "Keep such notes in overrides.csv, or in a copy."
             )
-        before = written.get(_student(row["id"], place, directory), {})
+        if (student := _student(row["id"], place, directory)) in seen:
+            raise ValueError(f"{place} repeats the id {student!r}. Has an id lost leading zeros?")
+        seen.add(student)
+        before = written.get(student, {})
         now = {id: _number(row[id], place) for id in columns if id in row}
         summed = round(sum(mark or 0 for id, mark in now.items() if id != "total"), 2)
         changed = [id for id in now if now[id] != before.get(id)]

@@ -38,7 +38,7 @@ def band(result: Result) -> str:
         return "review"
     if result.mark:
         return "full" if result.mark >= round(result.question.marks, 2) else "part"
-    return "blank" if result.verdict and result.verdict.status == "unanswered" else "none"
+    return "blank" if result.blank else "none"
 
 
 def lesson(question: Question, course_url: str) -> str:

@@ -17,6 +17,9 @@ def staged(out: Path) -> Iterator[Path]:
         stage = Path(scratch, "results")
         stage.mkdir()
         yield stage
+        for table in stage.glob("*.csv"):
+            if (out / table.name).exists():  # fail now, not half-way, if Excel has it open
+                (out / table.name).open("r+b").close()
         try:
             _move(stage, out)
         except KeyboardInterrupt:
@@ -26,9 +29,8 @@ def staged(out: Path) -> Iterator[Path]:
 
 def _move(source: Path, target: Path) -> None:
     if source.is_dir() and target.is_dir():
-        # Tables first, as one that is open in Excel cannot be replaced; hidden state last.
-        order = sorted(source.iterdir(), key=lambda p: (p.name[0] == ".", p.suffix != ".csv"))
-        for path in order:
+        # The tables and their hidden copy go together, or the difference would read as an edit.
+        for path in sorted(source.iterdir(), key=lambda p: (p.suffix != ".csv", p.name[0] != ".")):
             _move(path, target / path.name)
     elif source.exists():
         source.replace(target)

@@ -3,13 +3,14 @@
 import html
 import re
 from functools import lru_cache
-from typing import Any
 from xml.etree.ElementTree import tostring
 
+import mistune
 from latex2mathml.converter import convert_to_element
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+# As in JupyterLab, and unlike mistune's own rule, a formula may hold outer spaces and line breaks.
+MATHS = r"(?P<dollars>\$\$?)(?P<tex>(?:[^$\\]|\\[\s\S])+)(?P=dollars)"
 
 
 @lru_cache(4096)
@@ -27,14 +28,25 @@ def mathml(latex: str, display: str = "inline") -> Markup:
     return Markup(tostring(math, encoding="unicode", method="html"))
 
 
-def _maths(latex: str, options: dict[str, Any]) -> str:
-    return mathml(latex, "block" if options["display_mode"] else "inline")
+def _formula(_: object, found: re.Match[str], state: mistune.InlineState) -> int:
+    kind = "block_math" if found["dollars"] == "$$" else "inline_math"
+    state.append_token({"type": kind, "raw": found["tex"]})
+    return found.end()
 
 
-_PARSER = MarkdownIt("js-default").use(dollarmath_plugin, double_inline=True, renderer=_maths)
+class _Renderer(mistune.HTMLRenderer):
+    def inline_math(self, latex: str) -> str:
+        return str(mathml(latex))
+
+    def block_math(self, latex: str) -> str:
+        return str(mathml(latex, "block"))
+
+
+_render = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table", "math"])
+_render.inline.register("inline_math", MATHS, _formula)
 
 
 @lru_cache(4096)
 def markdown(text: str) -> Markup:
     """Typeset a question file's Markdown. HTML in it stays text."""
-    return Markup(_PARSER.render(text))
+    return Markup(_render(text))
