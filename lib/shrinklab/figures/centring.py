@@ -87,7 +87,7 @@ def lost_digits(h: Array, w: Array) -> Live:
     left = label(sums, 0.6, 0.74, "", BLUE, weight="bold", **fixed)
     label(sums, 0.585, 0.56, "these cancel", GREY, ha="right")
     label(sums, 0.615, 0.56, "these are left", BLUE)
-    label(sums, 0, 0.22, "true slope\ncentred\nraw sums", INK, **fixed)
+    label(sums, 0, 0.22, "exact slope\ncentred\nraw sums", INK, **fixed)
     answers = label(sums, 0.38, 0.22, "", INK, **fixed)
 
     def update(k: float) -> list[Artist]:

@@ -7,7 +7,6 @@ from ..live import BLUE, GREY, INK, ORANGE, Live, slider, subplots
 from ..maths.centring_projection import centring_matrix
 from ..maths.inputs import Array
 from .parts import heading, label, number
-from .people import stems
 from .plane import arrows, segments
 
 # Two perpendicular unit vectors that sum to zero, and then the unit vector along 1.
@@ -66,7 +65,7 @@ def shadow() -> Live:
         back, up = (0.35 * side / max(np.linalg.norm(side), 0.7) for side in (-flat, rise))
         corner.set_data(*((flat + np.array([back, back + up, up])) @ camera).T)
         level.set_data([0.5, 3.5], rise[:2])
-        gaps.set_data(*stems(places, rise, x))
+        gaps.set_data(*segments(np.c_[places, rise], np.c_[places, x]))
         dots.set_data(places, x)
         whole.set_text(f"x = {_entries(x)}, with mean {number(rise[0])}")
         centred.set_text(f"centred: {_entries(flat)}")

@@ -12,8 +12,7 @@ from ..maths.exponential_form import Family
 from ..maths.families import exponential_family
 from ..maths.inputs import Array
 from .parts import heading, label, number
-from .people import stems
-from .plane import cloud, specks
+from .plane import cloud, segments, specks
 
 TRIALS = 6
 CORNERS = np.array([[0.12, 0.06], [0.88, 0.06], [0.5, 0.92]])  # of the triangle, in its panel
@@ -35,7 +34,7 @@ def bernoulli() -> Live:
 
     def update(eta: float) -> list[Artist]:
         a, rise, steps = family.a(eta), _slope(family, np.array([eta]), 0), np.array([-1, 0, 1])
-        heights.set_data(*stems([0, 1], 0, family.density([0, 1], eta)))
+        heights.set_data(*segments([[0, 0], [1, 0]], np.c_[[0, 1], family.density([0, 1], eta)]))
         tangent.set_data(eta + steps, a + rise * steps)
         dot.set_data([eta], [rise])
         titles[0].set_text(f"π = {family.usual(eta)[0]:.3f}")
@@ -135,7 +134,8 @@ class _Distribution:
     def _on_line(self, family: Family, x: Array, top: float, eta: Array) -> None:
         place, height = (x - x[0]) / (x[-1] - x[0]), family.density(x, eta) / top
         discrete = x.dtype.kind == "i"
-        self.line.set_data(*(stems(place, 0, height) if discrete else (place, height)))
+        tops = np.c_[place, height]
+        self.line.set_data(*(segments(tops * [1, 0], tops) if discrete else tops.T))
         self.line.set(linewidth=8 if discrete else 2, visible=True)
         self.scale.frame.set_data(*self.frame)
         self.scale.show(x[0], "x", x[-1], 0, "probability" if discrete else "density", top)

@@ -1,4 +1,4 @@
-"""Notebook 03: a column of the hat matrix as a nudge, and a row as a recipe."""
+"""Notebook 03: a column of the hat matrix as a nudge, and a row as a recipe. h must be sorted."""
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -8,16 +8,15 @@ from ..maths.hat import hat_matrix
 from ..maths.inputs import Array
 from ..maths.least_squares import ols
 from .parts import heading, number
-from .people import scatter, stems
+from .people import scatter
+from .plane import segments
 
 MOST_ADDED = 30  # kg
 MODELS = {"straight line": 1, "parabola": 2, "cubic": 3}
 
 
 def nudge(h: Array, w: Array) -> Live:
-    """Every fitted value as one person's weight is changed. People are numbered by height."""
-    order = np.argsort(h, kind="stable")
-    h, w = h[order], w[order]
+    """Every fitted value as one person's weight is changed."""
     H, n = hat_matrix(h), len(h)
 
     fig, (data, changes) = subplots(1, 2, sharex=True)
@@ -39,9 +38,9 @@ def nudge(h: Array, w: Array) -> Live:
         dots.set_ydata(w + extra)
         moved.set_data([h[i], h[i]], [w[i], w[i] + added])
         line.set_data(h, H @ (w + extra))
-        bars.set_data(*stems(h, 0, change))
+        bars.set_data(*segments(np.c_[h, 0 * h], np.c_[h, change]))
         who.set_text(f"Person {person} {'loses' if added < 0 else 'gains'} {abs(added):g} kg")
-        ends.set_text(f"Shortest {number(change[0])} kg, tallest {number(change[-1])} kg")
+        ends.set_text(f"Shortest moves {number(change[0])}, tallest {number(change[-1])}")
         return [dots, moved, line, bars, who, ends]
 
     return Live(
@@ -57,8 +56,6 @@ def nudge(h: Array, w: Array) -> Live:
 
 def recipe(h: Array, w: Array) -> Live:
     """One row of H as multipliers of the data, for a line or a curve."""
-    order = np.argsort(h, kind="stable")
-    h, w = h[order], w[order]
     grid, hats, fits, curves = np.linspace(h[0], h[-1], 41), {}, {}, {}
     for degree in MODELS.values():
         X, new = ((x[:, None] - h.mean()) ** np.arange(1, degree + 1) for x in (h, grid))
@@ -84,7 +81,8 @@ def recipe(h: Array, w: Array) -> Live:
         curve.set_data(grid, curves[degree])
         target.set_data([h[person - 1]], [shares @ w])
         for bars, chosen in [(up, ~negative), (down, negative)]:
-            bars.set_data(*stems(h[chosen], 0, shares[chosen]))
+            tops = np.c_[h, shares][chosen]
+            bars.set_data(*segments(tops * [1, 0], tops))
         fitted.set_text(f"Fitted value {person}, at ◇: {fits[degree].fitted[person - 1]:.1f} kg")
         total.set_text(f"Row {person}: Σ multiplier × weight = {shares @ w:.1f} kg")
         return [halos, curve, target, up, down, fitted, total]

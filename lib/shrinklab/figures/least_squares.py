@@ -9,7 +9,8 @@ from ..maths.inputs import Array
 from ..maths.simple_regression import best_line, line_hessian, line_loss
 from .contours import level_sets
 from .parts import heading, label, number
-from .people import scatter, squeezed, stems
+from .people import scatter, squeezed
+from .plane import segments
 
 HEIGHTS = np.array([0.0, 40.0])
 INTERCEPTS, SLOPES = (40, 70), (-0.1, 1.2)
@@ -25,9 +26,10 @@ def line_and_loss(h: Array, w: Array) -> Live:
     best, form = np.array(best_line(h, w)), line_hessian(h) / 2
     least = line_loss(h, w, *best)
     plane.plot(*level_sets(form, best, LEVELS - least, points=161), color=SKY, linewidth=1)
-    uphill = np.array([INTERCEPTS[1], SLOPES[1]]) - best
-    for level in LEVELS[1:]:
-        a, b = best + uphill * np.sqrt((level - least) / (uphill @ form @ uphill))
+    along, uphill = np.array([h.mean(), -1]), np.array([INTERCEPTS[1], SLOPES[1]]) - best
+    for level in LEVELS:
+        way = along if level < LEVELS[2] else uphill  # the inner contours have room at their tips
+        a, b = best + way * np.sqrt((level - least) / (way @ form @ way))
         box = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
         label(plane, a, b, str(level), BLUE, ha="center", fontsize=8, bbox=box)
     plane.plot(*best, "+", color=INK, markersize=9)
@@ -39,7 +41,7 @@ def line_and_loss(h: Array, w: Array) -> Live:
 
     def update(a: float, b: float) -> list[Artist]:
         line.set_data(HEIGHTS, a + b * HEIGHTS)
-        gaps.set_data(*stems(h, a + b * h, w))
+        gaps.set_data(*segments(np.c_[h, a + b * h], np.c_[h, w]))
         here.set_data([a], [b])
         equation.set_text(f"Your line: w = {a:.1f} {'−' if b < 0 else '+'} {abs(b):.2f} h")
         loss.set_text(f"L = {line_loss(h, w, a, b):.1f}   (the least, at +, is {least:.1f})")
@@ -69,6 +71,8 @@ def equal_heights(h: Array, w: Array) -> Live:
         plane.plot(a, b, "o", color=colour)
     rises = LEVELS - line_loss(h, w, *best)
     (contours,) = plane.plot([], [], color=SKY, linewidth=1)
+    slopes = np.array(SLOPES)
+    (floor,) = plane.plot(w.mean() - h.mean() * slopes, slopes, ":", color=INK, linewidth=1)
     losses, shape = heading(data), heading(plane)
 
     def update(spread: float) -> list[Artist]:
@@ -77,8 +81,11 @@ def equal_heights(h: Array, w: Array) -> Live:
         contours.set_data(*level_sets(line_hessian(x) / 2, best, rises))
         best_loss, flat_loss = (number(line_loss(x, y, *line), 1) for line in (best, rival))
         losses.set_text(f"L: best line {best_loss}, flat line {flat_loss}")
-        shape.set_text("L is a bowl: one lowest point" if spread else "L is a trough: many tie")
-        return [dots, contours, losses, shape]
+        floor.set_visible(spread == 0)
+        shape.set_text(
+            "A bowl: one lowest point" if spread else "A trough: its dotted floor is level"
+        )
+        return [dots, contours, floor, losses, shape]
 
     return Live(
         fig,

@@ -12,7 +12,8 @@ from ..maths.inputs import Array
 from ..maths.leverage import influence
 from ..maths.simple_regression import best_line
 from .parts import heading, label, log_axis, number
-from .people import scatter, squeezed, stems
+from .people import scatter, squeezed
+from .plane import segments
 
 HEIGHTS, WEIGHTS = (110, 230), (0, 140)
 DRAWS = 3000
@@ -75,7 +76,7 @@ def drag_a_point(h: Array, w: Array) -> Live:
 
 
 def by_chance() -> Live:
-    """Cook's distance in samples from a correct model, against its Beta law and against F."""
+    """Cook's distance in samples from a correct model, against a scaled Beta and against F."""
     edges = np.geomspace(1e-4, 1e4, 41)
     middles = np.geomspace(1e-4, 1e4, 161)  # the curves give the share of a bin centred here
     window = np.outer(middles, (edges[1] / edges[0]) ** np.array([-0.5, 0.5]))
@@ -108,7 +109,7 @@ def by_chance() -> Live:
         beta.set_ydata(cooks_tail(window.ravel(), leverage, n, 2).reshape(-1, 2) @ [100, -100])
         snedecor.set_ydata(fdtrc(2, n - 2, window) @ [100, -100])
         notes[0].set_text(f"bars, simulated: {np.mean(distances > 1):.1%}")
-        notes[1].set_text(f"solid, the Beta law: {cooks_tail(1, leverage, n, 2):.1%}")
+        notes[1].set_text(f"solid, scaled Beta: {cooks_tail(1, leverage, n, 2):.1%}")
         notes[2].set_text(f"dashed, F(2, {n - 2}): {fdtrc(2, n - 2, 1):.1%}")
         return [bars, beta, snedecor, *notes]
 
@@ -148,10 +149,11 @@ def mend(data: Dataset, row: int) -> Live:
         move = mended / 100 * (w - h) * (records == row + 1)
         x, y = h + move, w - move
         (a, b), result = best_line(x, y), influence(x, y)
-        D, shown = result.cooks_distance, result.cooks_distance > floor
+        D = result.cooks_distance
+        tops = np.c_[records, D][result.cooks_distance > floor]
         line.set_data(ends, a + b * ends)
         point.set_data([x[row]], [y[row]])
-        spikes.set_data(*stems(records[shown], floor, D[shown]))
+        spikes.set_data(*segments(np.minimum(tops, [np.inf, floor]), tops))
         own.set_data([row + 1, row + 1], [floor, max(D[row], floor)])
         slope.set_text(f"Slope {b:.4f} kg per cm")
         verdict.set_text(f"Record {row + 1}: leverage {result.leverage[row]:.4f}, D = {D[row]:.3f}")

@@ -1,9 +1,7 @@
 """What the figures of notebooks 01 to 04 share: weights against heights, and lines through them."""
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike
 
 from ..live import INK
 from ..maths.inputs import Array
@@ -14,12 +12,6 @@ def scatter(ax: Axes, h: Array, w: Array, size: float = 5) -> Line2D:
     """Draw a dot for each person, and name the axes."""
     ax.set(xlabel="height (cm)", ylabel="weight (kg)")
     return ax.plot(h, w, "o", color=INK, markersize=size, markeredgewidth=0, zorder=3)[0]
-
-
-def stems(x: ArrayLike, start: ArrayLike, end: ArrayLike) -> Array:
-    """Return upright strokes from `start` to `end` at each x, as one line with NaN gaps."""
-    x, start, end, gap = np.broadcast_arrays(x, start, end, np.nan)
-    return np.array([[x, x, gap], [start, end, gap]]).transpose(0, 2, 1).reshape(2, -1)
 
 
 def squeezed(h: Array, w: Array, spread: float) -> tuple[Array, Array]:
