@@ -28,8 +28,13 @@ def text(raw: str) -> str:
 
 
 def _entities(raw: str) -> str:
-    raw = raw.encode(errors="replace").decode()
+    raw = encodable(raw)
     return re.sub(r"[\x00-\x1f!#$&*:<>@[\\\]_`|~]|(?<=www)\.", lambda m: f"&#{ord(m[0])};", raw)
+
+
+def encodable(text: str) -> str:
+    """Replace half characters, which no file can hold."""
+    return text.encode(errors="replace").decode()
 
 
 def asked(question: Question, seed: str) -> str:

@@ -17,9 +17,9 @@ import numpy as np
 
 import shrinklab as sl
 
-from . import numeric as numbers
+from . import numeric
 from .question import Call, Function
-from .values import Values, compute, generator, numeric, take
+from .values import Values, compute, floats, generator, take
 from .verdict import Verdict, mistaken, right
 
 TRIALS = 16  # stored homework depends on this and on how `inputs` draws: do not change them
@@ -35,7 +35,7 @@ def inputs(question: Function) -> list[Values]:
         raise ValueError("each of `cases` must give every one of `inputs`.")
     trials = [
         {
-            name: int(numeric(case[name])) if kind == "size" else numeric(case[name])
+            name: int(floats(case[name])) if kind == "size" else floats(case[name])
             for name, kind in question.inputs.items()
         }
         for case in question.cases
@@ -109,7 +109,7 @@ def _recorded(result: Any) -> Any:
     if result is None:
         return {"nothing": True}
     try:
-        numbers.read(None if isinstance(result, str) else result)
+        numeric.read(None if isinstance(result, str) else result)
     except ValueError as error:
         return {"returned": f"{result!r:.200}", "why": str(error)}
     if np.size(result) > MAX_ENTRIES:
@@ -132,7 +132,7 @@ def expected(answer: str | Call, arguments: Values) -> Any:
         return compute(answer, arguments)
     try:
         result = _library(answer.function)(*arguments.values(), **answer.options)
-        return numeric(take(result, answer.take) if answer.take else result)
+        return floats(take(result, answer.take) if answer.take else result)
     except TypeError as error:
         raise ValueError(str(error)) from None
 
@@ -184,7 +184,7 @@ def judge(question: Function, record: Any) -> Verdict:
 
 def _same(result: Any, key: Any) -> bool:
     try:
-        value, key = np.squeeze(numeric(result)), np.squeeze(key)
+        value, key = np.squeeze(floats(result)), np.squeeze(key)
     except (TypeError, ValueError, OverflowError):
         return False
     return value.shape == key.shape and bool((abs(value - key) <= 1e-6 * (1 + abs(key))).all())
@@ -211,7 +211,7 @@ def _diagnose(
             return mistaken(name, f"Every value {fault}.")
     with contextlib.suppress(ValueError):
         if np.squeeze(result).shape != np.squeeze(key).shape:
-            return numbers.wrong_shape(result, key)
+            return numeric.wrong_shape(result, key)
     return mistaken(None, "Work this case by hand, and compare each step with your code.")
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from . import formula
 from .other_fits import other_fits
 from .question import Fit, Number
-from .values import Values, compute, fill, latex, numeric, worked
+from .values import Values, compute, fill, floats, latex, worked
 from .verdict import Verdict, mistaken, right
 
 MAX_ENTRIES = 10_000
@@ -29,7 +29,7 @@ def read(answer: Any) -> Any:
         array = np.asarray(answer)
         if answer is None or array.dtype.kind in "cb":
             raise TypeError
-        value = numeric(np.squeeze(array))
+        value = floats(np.squeeze(array))
     except (TypeError, ValueError, OverflowError):
         kind = type(answer).__name__
         raise ValueError(f"This needs a number or an array of numbers, not this {kind}.") from None
@@ -83,7 +83,7 @@ def _compare(question: Number, value: Any, seed: str, earlier: Mapping[str, Any]
             return right("This agrees with the answer, after the intercept.")
     if key.shape == np.shape(value) and question.tolerance is None and _coarse(value, key):
         return mistaken("rounded-too-far", "Close: give three significant figures.", 0.5)
-    for name, message, target in near_misses(key):
+    for name, message, target in _near_misses(key):
         if matches(target):
             return mistaken(name, message)
     if key.shape != np.shape(value):
@@ -161,7 +161,7 @@ def _carried(question: Number, seed: str, values: Values, earlier: Mapping[str, 
     for name, id in question.follows.items():
         with contextlib.suppress(ValueError):
             value = read(earlier.get(id))
-            own[name] = numeric(np.reshape(value, np.shape(values[name])))
+            own[name] = floats(np.reshape(value, np.shape(values[name])))
     if own:
         with contextlib.suppress(ValueError):
             sound = all(agree(own[name], values[name]).all() for name in own)
@@ -170,7 +170,7 @@ def _carried(question: Number, seed: str, values: Values, earlier: Mapping[str, 
     return {}
 
 
-def near_misses(key: Any) -> Iterator[tuple[str, str, Any]]:
+def _near_misses(key: Any) -> Iterator[tuple[str, str, Any]]:
     """Yield the name, the message and the value of each slip that any number invites."""
     yield "sign", "The size is right. Check the sign.", -key
     for factor in (2, 0.5):

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from . import functions, numeric
+from .display import encodable
 from .judging import is_blank
 from .question import Function, Number, Question
 
@@ -69,11 +70,6 @@ def plain(question: Question, answer: Any) -> Any:
         with contextlib.suppress(TypeError):
             return [encodable(str(item)) for item in list(answer)[:100]]
     return str(answer) if isinstance(answer, int | float | np.number) else {}
-
-
-def encodable(text: str) -> str:
-    """Replace half characters, which no file can hold."""
-    return text.encode(errors="replace").decode()
 
 
 def fingerprint(source: str) -> str:

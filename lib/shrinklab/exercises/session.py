@@ -63,7 +63,7 @@ def check(id: str, answer: Any = None) -> Verdict:
         page = display.panel(verdict, asked, display.outcome(question, verdict), folds)
         verdict.bundle = {
             "text/markdown": page,
-            "text/plain": record.encodable(f"{id}: {verdict!r}"),
+            "text/plain": display.encodable(f"{id}: {verdict!r}"),
         }
         if seed or verdict.status != "unanswered":
             source = _request().get("content", {}).get("code")

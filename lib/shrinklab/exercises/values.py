@@ -27,11 +27,11 @@ def given(question: Number, seed: str) -> Values:
     """Return what the student is given. The empty seed stands for the course's own numbers."""
     values = _data(question.data, seed) if question.data else {}
     for name, value in question.given.items():
-        values[name] = numeric(_draw(name, value, seed) if isinstance(value, Draw) else value)
+        values[name] = floats(_draw(name, value, seed) if isinstance(value, Draw) else value)
     return values
 
 
-def numeric(value: Any) -> Any:
+def floats(value: Any) -> Any:
     """Return a float, or a new array of floats."""
     array = np.array(value, dtype=float)
     return array if array.ndim else float(array)
@@ -96,11 +96,11 @@ def worked(
 def compute(quantity: Quantity, values: Values, twist: Twist | None = None) -> Any:
     """Return the value of a number, a formula or a fit."""
     if isinstance(quantity, Fit):
-        return numeric(_fitted(quantity, values, twist))
+        return floats(_fitted(quantity, values, twist))
     if isinstance(quantity, str):
         symbols = {k: v for k, v in values.items() if not isinstance(v, list) and k != "answer"}
-        return numeric(formula.evaluate(quantity, symbols))
-    return numeric(quantity)
+        return floats(formula.evaluate(quantity, symbols))
+    return floats(quantity)
 
 
 def _fitted(fit: Fit, values: Values, twist: Twist | None) -> Any:

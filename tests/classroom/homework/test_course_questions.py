@@ -5,7 +5,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from shrinklab.classroom.homework import copies, typeset
+from shrinklab.classroom.homework import keyless, typeset
 from shrinklab.exercises import bank, display
 from shrinklab.exercises.judging import judge
 from shrinklab.exercises.question import Formula
@@ -19,7 +19,7 @@ def test_it_typesets_offline_and_reads_without_its_key(id):
     texts += [option.why for option in getattr(question, "options", [])]
     if isinstance(question, Formula):
         texts.append(f"${judge(question, question.answer).read_as}$")
-        keyless = replace(copies.without_key(question), hidden=[])
-        assert judge(keyless, question.answer).status == "withheld"
+        bare = replace(keyless.without_key(question), hidden=[])
+        assert judge(bare, question.answer).status == "withheld"
     for text in texts:
         assert not re.search(r"\\[A-Za-z]+|\$", typeset.markdown(text)), text

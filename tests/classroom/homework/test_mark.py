@@ -318,3 +318,8 @@ def test_a_locked_table_stops_the_run_before_anything_is_replaced(tutor):
 def test_formulas_are_found_as_jupyterlab_finds_them(text, formulas):
     page = typeset.markdown(f"{text}\n\n<b>")
     assert page.count("<math") == formulas and not re.search("<(b|em|li)>", page)
+
+
+def test_feedback_quotes_an_answer_typed_without_its_r_prefix(tutor, marked):
+    marked(tutor.work("001", {"ridge_hat_matrix": r'"\frac{1}{2} X X^\top"'}, run=False))
+    assert r"<code>\frac{1}{2} X X^\top" in Path("marks/feedback/001.html").read_text("utf-8")

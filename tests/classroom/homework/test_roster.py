@@ -41,3 +41,11 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, text):
 def test_a_faulty_list_names_the_cause(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text", ["id,name,mark\n1,A,5\nTotal,,5", "name,id,mark\nA,1,5\nTOTALS,,5"]
+)
+def test_a_row_of_totals_is_no_student(tmp_path, text):
+    (tmp_path / "class.csv").write_text(text)
+    assert [student.id for student in read_class(tmp_path / "class.csv")[0]] == ["1"]

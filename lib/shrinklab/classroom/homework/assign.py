@@ -12,6 +12,7 @@ from ...exercises import audit, bank, numeric, values
 from ...exercises.question import Number, Question
 from . import assignment, copies, roster
 from .assignment import Assignment
+from .keyless import without_key
 from .staging import staged
 
 RESERVED = r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?|assignment\.json"
@@ -50,7 +51,7 @@ def assign(
     if verdicts:  # the package has the keys of its own questions
         carried = {id: replace(questions[id], solution="") for id in own}
     else:
-        carried = {id: copies.without_key(question) for id, question in questions.items()}
+        carried = {id: without_key(question) for id, question in questions.items()}
     written = 0
     with staged(out) as stage:
         for student in tqdm(homework.students, "Writing", unit=" students", delay=1, leave=False):

@@ -4,17 +4,15 @@ import ast
 import json
 import keyword
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from msgspec.structs import replace
 
 from ...exercises import display
-from ...exercises.formula.evaluation import Budget
-from ...exercises.judging import scope
-from ...exercises.question import Choice, Formula, Function, Line, Number, Option, Question, Step
+from ...exercises.question import Formula, Function, Question
 from ...exercises.record import Variant
 from . import code
 from .roster import Student
@@ -27,6 +25,7 @@ NOTEBOOK_LINK = r"\[([^][]*)\]\((?!\w+:)[^()]*\.(?:ipynb|md)(?:#[^()]*)?\)"
 IMPORT = "import shrinklab as sl"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 Cell = dict[str, Any]
+Find = Callable[[str], Question]
 
 
 @dataclass
@@ -62,7 +61,7 @@ def question_files(path: Path, cells: Any) -> list[Path]:
     return [path.parent / name for name in names]
 
 
-def from_notebook(path: Path, cells: Any, find: Any) -> Template:
+def from_notebook(path: Path, cells: Any, find: Find) -> Template:
     """Strip a notebook's cells. `find` returns the question that has an id."""
     template, heading = Template(path.name), ""
     code_cells = [each.source for each in cells if each.cell_type == "code"]
@@ -110,7 +109,7 @@ def _answered(source: str, answers: set[str | None]) -> bool:
     return not all(map(code.is_placeholder, [*given, *named]))
 
 
-def _mend_stubs(template: Template, find: Any) -> None:
+def _mend_stubs(template: Template, find: Find) -> None:
     """Start afresh each exercise whose answer is a name that no remaining cell defines."""
     defined: set[str] = set()
     for each in template.cells:
@@ -150,37 +149,6 @@ def starter(question: Question) -> str:
         return f'{stub}\n\n\nsl.check("{question.id}", {name})'
     blank = 'r""' if isinstance(question, Formula) else "..."
     return f'sl.check("{question.id}", {blank})'
-
-
-def without_key(question: Question) -> Question:
-    """Return no more of a question than it takes to read an answer. Its text is in the copy."""
-    bare = type(question)(id=question.id, title=question.title, marks=question.marks, prompt="")
-    if isinstance(question, Formula):
-        return replace(
-            bare, aliases=question.aliases, hidden=question.hidden, **_undefined(question)
-        )
-    if isinstance(question, Number):
-        return replace(bare, given=question.given, data=question.data)
-    if isinstance(question, Function):
-        return replace(bare, inputs=question.inputs, cases=question.cases)
-    if isinstance(question, Choice):
-        options = [Option(text="") for _ in question.options]
-        return replace(bare, options=options, several=question.several)
-    if isinstance(question, Line):
-        return replace(bare, lines=[""] * len(question.lines))
-    return replace(bare, steps=[Step(text="") for _ in question.steps])
-
-
-def _undefined(question: Formula) -> dict[str, Any]:
-    """Keep only the name and shape of each definition, since it may be part of a key."""
-    known = scope(question)
-    point, symbols = known.point(0), dict(question.symbols)
-    functions = {key: "0" for key in question.where if "(" in key}
-    for name in sorted(known.definitions.keys() - known.lexicon.functions.keys()):
-        sides = point.describe(point.value(name, Budget())).removesuffix(" × 1").split(" × ")
-        kind = "vector" if len(sides) == 1 else "matrix"
-        symbols[name] = "real" if sides == ["a number"] else " ".join([kind, *sides])
-    return {"symbols": symbols, "where": functions}
 
 
 def write(

@@ -9,8 +9,8 @@ import re
 from collections import Counter
 
 from .assignment import Assignment
-from .marking import Paper
 from .marksheet import tidy
+from .results import Paper
 from .roster import KEYS, NAME_PARTS, WHOLE_NAME, Directory, Sheet, Student, folded, shared
 
 ABOUT_PEOPLE = {*WHOLE_NAME, *NAME_PARTS, "section", "integrationid", "rootaccount"}.union(

@@ -7,6 +7,7 @@ from ...exercises import bank
 from ...exercises.question import Question
 from ...exercises.record import Variant
 from . import answers, assignment, gradebook, marking, marksheet, pages, roster, submissions
+from .results import judge_script
 from .staging import staged
 
 COURSE_URL = "http://localhost:8888/lab/tree"
@@ -77,7 +78,7 @@ def mark_own(path: Path) -> list[str]:
     questions = {id: question for id in ids if (question := find(id, script.variant))}
     if not questions:
         raise ValueError(f"{path} has no exercises.")
-    results = marking.results(script, questions, script.seed, {})
+    results = judge_script(script, questions, script.seed, {})
     lines, width, withheld = [], max(map(len, questions)), False
     for id, result in results.items():
         verdict = result.verdict

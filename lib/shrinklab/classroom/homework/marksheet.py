@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ...data.cells import read_rows, spreadsheet_csv
-from .marking import Paper
+from .results import Paper
 from .roster import Directory
 
 STATE = ".marks-as-written.json"

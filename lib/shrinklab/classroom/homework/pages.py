@@ -12,7 +12,7 @@ from ...exercises import display
 from ...exercises.question import Question
 from . import typeset
 from .assignment import Assignment
-from .marking import Paper, Result
+from .results import Paper, Result
 
 BANDS = {
     "full": "Full marks",

@@ -63,7 +63,8 @@ class Sheet(Struct):
             if "moodle" in keys:
                 keys["moodle"] = keys["moodle"].removeprefix("Participant").strip()
             canvas_extra = self.layout == "canvas" and (not keys or name == "Student, Test")
-            footer = folded("".join(row)) in ("", "total")
+            first = next(filter(None, map(folded, row)), "")
+            footer = not first or (first in ("total", "totals") and not (keys and name))
             if row != self.header and not canvas_extra and not footer:
                 people[place] = Student("", name, keys)
         return people
