@@ -61,11 +61,11 @@ class Table:
     def _repr_html_(self) -> str:
         head, *body = self._lines()
         label = "<td>{}</td>" if self.rows is None else '<th scope="row">{}</th>'
-        title = f"<div>{_escape(self.title)}</div>" if self.title else ""
-        header = "".join(f'<th scope="col">{_escape(cell)}</th>' for cell in head)
+        title = f"<div>{escape(self.title)}</div>" if self.title else ""
+        header = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in head)
         rows = "".join(
-            f"<tr>{label.format(_escape(first))}"
-            f"{''.join(f'<td>{_escape(cell)}</td>' for cell in rest)}</tr>"
+            f"<tr>{label.format(escape(first))}"
+            f"{''.join(f'<td>{escape(cell)}</td>' for cell in rest)}</tr>"
             for first, *rest in body
         )
         return (
@@ -128,6 +128,6 @@ def _abridge(length: int, most: int) -> list[int | None]:
     return [*range(most - most // 2), None, *range(length - most // 2, length)]
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     """Escape HTML, and isolate $ and \\ so that no version of MathJax finds a formula."""
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text))
