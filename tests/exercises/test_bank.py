@@ -69,3 +69,10 @@ def test_a_faulty_number_question_is_refused_with_its_place(tmp_path, lines, cau
     (tmp_path / "q.toml").write_text(f"format = 1\n[q]\nkind = 'number'\nprompt = ''\n{lines}")
     with pytest.raises(ValueError, match=f"line 2.*{cause}"):
         audit.read_proved(tmp_path / "q.toml")
+
+
+def test_a_function_whose_key_is_undefined_on_a_trial_is_refused(tmp_path):
+    lines = "kind = 'function'\nprompt = ''\ninputs = { z = 'real' }\nanswer = '1/z'"
+    (tmp_path / "q.toml").write_text(f"format = 1\n[q]\n{lines}")
+    with pytest.raises(ValueError, match="no finite value for z = 0"):
+        audit.read_proved(tmp_path / "q.toml")

@@ -156,7 +156,12 @@ def _prepared(encoded: bytes) -> tuple[list[Values], list[Any], dict[str, list[A
         return [expected(answer, trial) for trial in trials] if answer else []
 
     slips = {name: on_trials(slip.answer) for name, slip in question.slips.items()}
-    return trials, on_trials(question.answer), slips
+    keys = on_trials(question.answer)
+    for trial, key in zip(trials, keys, strict=False):
+        if not np.isfinite(key).all():
+            where = "; ".join(_line(name, value) for name, value in trial.items())
+            raise ValueError(f"`answer` has no finite value for {where}. Narrow `inputs`.")
+    return trials, keys, slips
 
 
 def judge(question: Function, record: Any) -> Verdict:
