@@ -9,10 +9,15 @@ from . import display
 from .formula import Scope
 from .formula.chains import check_chain
 from .formula.notation import course_scope
+from .formula.tokens import scan
+from .formula.tree import MAX_LENGTH
 from .question import Formula
 from .session import session
 
 MAX_LINES = 100
+_REASON = re.compile(r"#|\s%\s|\s(?=(?:since|because|using)\s)")
+_WORDS_IN_BRACKETS = re.compile(r"\s\s[(\[]([A-Za-z ]+)[)\]]$")
+_LINE_NUMBER = re.compile(r"\s*\(?(\d+)[.):]\s")
 _FAILURES = {"false": "does not follow", "unreadable": "cannot be read"}
 _MARKS = {"follows": "✓", "false": "✗", "unreadable": "✗", "unchecked": "?", "start": ""}
 
@@ -85,12 +90,14 @@ def derive(
     several lines also serves, with each reason after a #. The course's notation is on offer;
     `symbols` and `where` add to it, as do the symbols of a `question`.
     """
-    lines = (
-        _split(first) if isinstance(first, str) and not steps else [*map(_pair, (first, *steps))]
-    )
+    scope = _scope(symbols or {}, where or {}, question)
+    if isinstance(first, str) and not steps:
+        lines = _split(first, scope)
+    else:
+        lines = [_pair(step) for step in (first, *steps)]
     if not 0 < len(lines) <= MAX_LINES:
         raise ValueError(f"A derivation has from 1 to {MAX_LINES} lines, not {len(lines)}.")
-    links = check_chain([text for text, _ in lines], _scope(symbols or {}, where or {}, question))
+    links = check_chain([text for text, _ in lines], scope)
     return Derivation(
         tuple(
             Step(number, text, reason, link.status, link.latex, link.message, link.mistake)
@@ -117,12 +124,18 @@ def _pair(step: Any) -> tuple[str, str]:
     return str(parts[0]), str(parts[1]) if parts[1:] else ""
 
 
-def _split(text: str) -> list[tuple[str, str]]:
+def _split(text: str, scope: Scope) -> list[tuple[str, str]]:
     """Split into lines, joining one that ends in an operator or leaves a bracket open."""
     lines: list[tuple[str, str]] = []
     text = re.sub(r"\\(?:begin|end)\{(?:align|aligned|equation)\*?\}|\$\$", "", text)
-    for line in re.split(r"\n(?!abla)", text)[: 10 * MAX_LINES]:
-        formula, _, reason = (part.strip() for part in line.partition("#"))
+    typed = [line for line in re.split(r"\n(?!abla)", text) if line.strip()]
+    if len(typed) > 10 * MAX_LINES:
+        raise ValueError(f"A derivation has from 1 to {MAX_LINES} lines, not {len(typed)}.")
+    numbers = [match and match[1] for match in map(_LINE_NUMBER.match, typed)]
+    if numbers == [str(number) for number in range(1, len(typed) + 1)]:
+        typed = [line.split(maxsplit=1)[-1] for line in typed]
+    for line in typed:
+        formula, reason = _formula_and_reason(line, scope)
         if not formula:
             continue
         if lines and _runs_on(lines[-1][0], formula):
@@ -130,6 +143,14 @@ def _split(text: str) -> list[tuple[str, str]]:
             formula, reason = f"{last[0]} {formula}", f"{last[1]} {reason}".strip()
         lines.append((formula, reason))
     return lines
+
+
+def _formula_and_reason(line: str, scope: Scope) -> tuple[str, str]:
+    formula, *reason = (part.strip() for part in _REASON.split(line, maxsplit=1))
+    aside = _WORDS_IN_BRACKETS.search(formula) if len(formula) <= MAX_LENGTH else None
+    if aside and any(token.type == "UNKNOWN" for token in scan(aside[1], scope.lexicon)):
+        formula, reason = formula[: aside.start()].strip(), [aside[1], *reason]
+    return formula, " ".join(reason)
 
 
 def _runs_on(line: str, following: str) -> bool:

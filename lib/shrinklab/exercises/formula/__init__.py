@@ -2,6 +2,8 @@
 
 Text is respelt (`spelling`), cut into tokens (`tokens`, `phrasing`) and parsed (`grammar.lark`,
 `reading`) into a tree, which is typeset, evaluated at a scope's seeded points and compared.
+`judging` does this for an answer, and `chains` for each line of a derivation. An answer that
+differs is first read in other ways (`rereading`), and then its mistake is sought (`near_misses`).
 """
 
 from .judging import Judgement, evaluate, judge, typeset

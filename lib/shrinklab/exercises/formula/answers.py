@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection
+from itertools import islice
 
 from .fitting import Formula
 from .names import Lexicon, Name
-from .reading import dialect_of, parse, tokens_of
+from .reading import check_length, dialect_of, parse, tokens_of
 from .spelling import respell
 from .tokens import Token, scan
 from .tree import MAX_DEPTH, MAX_LENGTH, Node, Unreadable
@@ -14,7 +15,8 @@ _WHERE = re.compile(r"[,;]?\s*(?:\\q?quad\s*)?(?:\\text\{\s*)?\(?\b(?:where|with
 _ASSIGNMENT = re.compile(r"\s*(\\?[^\W\d][\w.]*)\s*(?:<-|:?=(?!=))(.+)", re.DOTALL)
 _ARROW = re.compile(r"(?:^|(?<=[;\n]))\s*([\w.]+)(?:\(\w*\))?\s*<-(\s?)")
 _REMARK = re.compile(
-    r"(?<=\S)[\s,;]+(?:\\q?quad\s*)?(?:\\text\{\s*)?\(?(?:since|because|as|assuming)\s[^=]*$"
+    r"(?<=\S)[\s,;]+(?:\\q?quad\s*)?(?:\\text\{\s*)?\(?"
+    r"(?:since|because|as|assuming|which|(?<=, )the)\s[^=]*$"
 )
 _SEPARATORS = ("_COMMA", "_ROW", "_AND", "_OR", "NEWLINE", "_THEN", "_ELSE")
 _ASIDE = re.compile(r"([^<>≤≥&]+)(?:,|\s\()\s*(?:\\q?quad\s*)?(\\?[^\W\d]+)\s*=([^=,<>]+)")
@@ -25,8 +27,7 @@ class Answer:
     """The text of an answer, ready to be read in any dialect."""
 
     def __init__(self, text: str, lexicon: Lexicon, hidden: Collection[str] = ()) -> None:
-        if len(text) > MAX_LENGTH:
-            tokens_of(text, lexicon)
+        check_length(text)
         self.text, self.lexicon, self.hidden = text, lexicon, hidden
         self.dialect = dialect_of(text)
         self.own: list[tuple[str, str]] = []
@@ -143,10 +144,9 @@ class Answer:
 
 def _substituted(tree: Node, meanings: dict[str, Node]) -> Node:
     if meanings:
-        tree = tree.rewritten(
-            lambda node: meanings.get(node.text, node) if node.op == "name" else node
-        )
-        if tree.depth > MAX_DEPTH or any(at > MAX_LENGTH for at, _ in enumerate(tree.walk())):
+        tree = tree.substituted(meanings)
+        # Each definition may double the size, so stop counting at the limit.
+        if any(islice(tree.walk(), MAX_LENGTH, None)) or tree.depth() > MAX_DEPTH:
             raise Unreadable("With its definitions written out, this is too long.", None, "limit")
     return tree
 

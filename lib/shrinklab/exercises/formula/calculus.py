@@ -64,6 +64,7 @@ def moment(evaluator: "Evaluator", kind: str, args: Sequence[Node]) -> Value:
     results = []
     for radius in (1.0, 1.7):
         weights, points = zip(*_design(evaluator, radius), strict=True)
+        evaluator.budget.left -= 5 * len(points)
         draws = [np.array([evaluator.elsewhere(arg, at) for at in points]) for arg in args]
         means = [np.tensordot(weights, values, 1) for values in draws]
         if kind == "E":

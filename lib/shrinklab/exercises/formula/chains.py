@@ -15,10 +15,12 @@ from .near_misses import near_miss
 from .reading import dialect_of, parse, tokens_of
 from .scope import Scope
 from .tokens import Token
-from .tree import Undefined, Unreadable
-from .typesetting import RELATIONS, latex
+from .tree import MAX_LENGTH, Undefined, Unreadable
+from .typesetting import RELATIONS
 
 _STEPS = 600_000
+_IMPLIES = re.compile(r"\s*(?:<?==?>|[⇒⟹⇔∴]|\\(?:implies|Rightarrow|iff)|(?:so|hence|therefore)\b)")
+_ONE_CHAIN = "Each line must equal the line before. Check separate equations one at a time."
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def check_chain(lines: Iterable[str], scope: Scope) -> Iterator[Link]:
             yield Link("unreadable", "", unreadable(error, line, scope).message, error.kind)
             continue
         shown = " ".join(
-            f"{RELATIONS.get(relation, '')} {latex(formula.tree, formula.entrywise)}".strip()
+            f"{RELATIONS.get(relation, '')} {formula.latex()}".strip()
             for relation, formula in sides
         )
         if fault is None:
@@ -61,6 +63,8 @@ def check_chain(lines: Iterable[str], scope: Scope) -> Iterator[Link]:
 
 
 def _sides(line: str, scope: Scope) -> list[tuple[str, Formula]]:
+    if _IMPLIES.match(line[:MAX_LENGTH]):
+        raise Unreadable(_ONE_CHAIN, None, "ambiguous")
     parts: list[tuple[str, list[Token]]] = [("=", [])]
     in_condition = False
     for token in tokens_of(re.sub(r"&(?=\s*[=<>])|\\\\\s*$", " ", line), scope.lexicon):

@@ -10,10 +10,22 @@ from .evaluation import Budget
 from .fitting import Formula
 from .functions import KINKED, PICKING, Value
 from .scope import Point, Scope
-from .tree import Node, Undefined, Unreadable, number
+from .tree import Node, Undefined, Unreadable
 
 TOLERANCE = 1e-10
 DERIVATIVE_TOLERANCE = 1e-6
+_ALGEBRA = {
+    "inv",
+    "pinv",
+    "solve",
+    "eye",
+    "ones",
+    "diag",
+    "matrix",
+    "dot",
+    "crossprod",
+    "tcrossprod",
+}
 _GRID = [0.0, 1e-9, 1e-3, 0.1, 0.7, 3.0, 20.0, 500.0, 1e6]
 
 
@@ -68,12 +80,18 @@ class Comparison:
         nearly_zero = a.shape != b.shape or np.abs(b).max() < 1e-6
         return self.related(a, b, 0.0 if nearly_zero else self.tolerance / 100)
 
+    def points(self) -> Iterator[Point]:
+        """Yield the points to compare at: more of them where there are branches or indices."""
+        many = any(
+            node.op in ("index", "call", "compare") and node.text not in _ALGEBRA
+            for node in self.nodes
+        )
+        return map(self.scope.point, range(24 if many else 8))
+
     def holds(self) -> bool:
         with np.errstate(all="ignore"):
-            if self.holds_at(self.scope.point(0)) is False:
-                return False
             tested = 0
-            for point in self.scope.points(self.left, self.right):
+            for point in self.points():
                 verdict = self.holds_at(point)
                 if verdict is False:
                     return False
@@ -85,7 +103,7 @@ class Comparison:
         used = {node.text for node in self.nodes if node.op == "name"}
         numbers_only = not any(ranks[name] for name in used)
         roots = numbers_only and any(_is_root(node) for node in self.nodes)
-        if not (roots or any(map(_branches, self.nodes))) or self.tolerance != TOLERANCE:
+        if not (roots or any(map(has_branches, self.nodes))) or self.tolerance != TOLERANCE:
             return True  # A finite difference means nothing at a kink.
         ranges = {
             name: declared.interval
@@ -107,7 +125,7 @@ class Comparison:
         )
 
 
-def _branches(node: Node) -> bool:
+def has_branches(node: Node) -> bool:
     return node.op == "compare" or (node.op == "call" and node.text in KINKED | PICKING)
 
 
@@ -120,7 +138,7 @@ def _is_root(node: Node) -> bool:
 def _is_transcendental(node: Node) -> bool:
     if node.op == "pow":
         return bool(node.args[1].names())
-    return node.op == "call" and not _branches(node) and node.text not in ("where", "indicator")
+    return node.op == "call" and not has_branches(node) and node.text not in ("where", "indicator")
 
 
 class _Line:
@@ -183,8 +201,8 @@ class _Line:
 
     def holds(self) -> bool:
         xs = self.grid()
-        xs = sorted({*xs, *self.crossings(xs)})
-        xs = sorted({*xs, *self.crossings(xs)})
+        for _ in range(2):  # One kink may hide another, as in ||z| - 1|.
+            xs = sorted({*xs, *self.crossings(xs)})
         if not all(
             self.agrees((a + b) / 2, inside=b - a > 1e-9)
             for a, b in pairwise(xs)
@@ -207,14 +225,10 @@ class _Line:
         """Say whether a gap is rounding error, which swamps some right forms far from 1."""
         if self.stable or 1e-2 < abs(x) < 10 or x == 0:
             return False
-        same = [
-            self.at(x)[1].get(key, 0) * value > 0 for key, value in self.at(self.tame(x))[1].items()
-        ]
+        tame = float(np.sign(x) * np.clip(abs(x), 0.1, 3.0))
+        same = [self.at(x)[1].get(key, 0) * value > 0 for key, value in self.at(tame)[1].items()]
         smooth = not any(map(_is_root, self.comparison.nodes))
         return all(same) and (smooth or gap < 1e-4 * max(1, abs(x)))
-
-    def tame(self, x: float) -> float:
-        return float(np.sign(x) * np.clip(abs(x), 0.1, 3.0))
 
     def jumps(self, x: float) -> bool:
         """Say whether the right side jumps at x, by enough to explain the gap there."""
@@ -225,42 +239,3 @@ class _Line:
             or after is None
             or 2 * np.abs(after - before).max() >= np.abs(a - b).max()
         )
-
-
-def magnified(formula: Formula, reference: Formula, point: Point, budget: Budget) -> Formula | None:
-    """Return the formula with its tiny and huge constants brought near 1, if it has any.
-
-    A term such as 1e-15 hides in rounding error. A right answer stays right when it is enlarged.
-    """
-    found = []
-    smooth = not any(map(_branches, point.scope.expanded(reference)))
-
-    def tame(node: Node) -> Node:
-        if smooth and _branches(node):
-            # Far out, a wrong branch may come within rounding error of the right one.
-            found.append(node)
-            return node.rewritten(
-                lambda part: number(2) if part.op == "num" and float(part.text) > 5 else part
-            )
-        leaves = [part for part in node.walk() if not part.args]
-        if node.op in ("num", "pow", "call") and all(part.op in ("num", "e") for part in leaves):
-            try:
-                value = Formula(node).at(point, budget)
-            except (Undefined, Unreadable):
-                return node
-            if not value.ndim and 0 < value < np.inf:
-                if abs(np.log10(value)) >= 7:
-                    found.append(node)
-                    return number(0.01 if value < 1 else 100)
-                if node.op == "num" and 0 < abs(value - round(value, 4)) < 1e-8:
-                    found.append(node)
-                    return number(value + 0.01)
-        return node
-
-    if any(node.op == "num" and (len(node.text) > 1 or node.text > "5") for node in formula.nodes):
-        tree = formula.tree.rewritten(tame)
-        if found:
-            found.clear()
-            reference.tree.rewritten(tame)
-            return None if found else formula.like(tree)
-    return None

@@ -73,7 +73,10 @@ class Evaluator:
         return value.reshape(-1, 1) if value.ndim == 1 else value
 
     def both_signs(self, node: Node) -> Iterator[Value]:
-        for self.upper in (True, False) if has_both_signs(node) else (True,):
+        self.upper = True
+        yield self.value(node)
+        if has_both_signs(node):
+            self.upper = False
             yield self.value(node)
 
     def value(self, node: Node) -> Value:
@@ -104,6 +107,7 @@ class Evaluator:
         return result.reshape(-1, 1) if result.ndim == 1 and not self.flat else result
 
     def elsewhere(self, node: Node, point: "Point") -> Value:
+        self.budget.left -= 2
         here, self.point = self.point, point
         try:
             return self.value(node)
@@ -195,13 +199,13 @@ class Evaluator:
             for pair in zip(a.shape[::-1], b.shape[::-1], strict=False)
         ):
             return a, b
-        raise self.misfit(node, a, b, "they cannot be combined entry by entry")
+        raise self.misfit(node, a, b, "they cannot be combined entry by entry.")
 
     def misfit(
         self, node: Node, a: Value, b: Value, so: str, kind: str = "shapes-do-not-fit"
     ) -> Undefined:
         left, right = node.args[:2]
-        return Undefined(f"{self.describe(left, a)} and {self.describe(right, b)}, so {so}.", kind)
+        return Undefined(f"{self.describe(left, a)} and {self.describe(right, b)}, so {so}", kind)
 
     def _add(self, node: Node, left: Node, right: Node) -> Value:
         a, b = self.value(left), self.value(right)
@@ -209,23 +213,47 @@ class Evaluator:
             a, b = self.paired(node, a, b)
         elif a.shape != b.shape:
             if a.ndim and b.ndim:
-                raise self.misfit(node, a, b, "they cannot be added or subtracted")
+                raise self.misfit(node, a, b, "they cannot be added or subtracted.")
             zero = (right if a.ndim else left).bare()
             if 1 not in (a.shape or b.shape) and (zero.op, zero.text) != ("num", "0"):
-                so = "they cannot be added or subtracted: is an identity matrix or a J missing"
-                error = self.misfit(node, a, b, so, "number-added-to-matrix")
-                raise Undefined(str(error)[:-1] + "?", error.kind)
+                so = "they cannot be added or subtracted: is an identity matrix or a J missing?"
+                raise self.misfit(node, a, b, so, "number-added-to-matrix")
         result = a - b if self.minus(node.text[-1]) else a + b
         return self.snapped(result, np.max(np.abs(a))) if self.snap else result
 
     def _mul(self, node: Node, left: Node, right: Node) -> Value:
         a, b = self.value(left), self.value(right)
-        if not a.ndim or not b.ndim:
+        if not a.ndim and not b.ndim:
             return a * b
-        if node.text == ".*" or (self.summing and a.shape == b.shape and a.shape[-1] == 1):
-            self.formula.entrywise.add(node)
+        if not a.ndim or not b.ndim:
+            return self.scaled(node, a, b)
+        two_columns = a.shape == b.shape and a.shape[-1] == 1
+        if node.text == ".*" or (two_columns and self.summing):
+            self.formula.marked.add(node)
             return np.multiply(*self.paired(node, a, b))
+        if two_columns and node.text == "·":
+            self.formula.marked.add(node)
+            a = a.T
         return self.product(node, a, b)
+
+    def scaled(self, node: Node, a: Value, b: Value) -> Value:
+        """Multiply a number and an array. The 1 in 1w' or X'1 may be the vector of ones."""
+        left, right = node.args
+        digit = right if a.ndim else left.args[1] if left.op == "mul" else left
+        if self.flat or (digit.op, digit.text) != ("num", "1"):
+            return a * b
+        # The likelier reading comes first, and a side of 0 leaves the digit a number.
+        if a.ndim and a.shape[1] > 1:
+            sides = [a.shape[1], 0] if left.op == "transpose" and not node.text else [0, a.shape[1]]
+        elif b.ndim and len(b) == 1:
+            sides = [*self.point.sides, 0]
+        else:
+            sides = [0]
+        if not (side := self.choose(digit, sides)):
+            return a * b
+        self.formula.marked.add(digit)
+        ones = np.ones((side, 1))
+        return self.product(node, a, ones) if a.ndim else a * ones @ b
 
     def product(self, node: Node, a: Value, b: Value) -> Value:
         if not a.ndim or not b.ndim:
@@ -236,7 +264,7 @@ class Evaluator:
             elif b.ndim == 1 and a.shape[-1] == 1 and self.formula.dialect == "R":
                 b = b[None]
             else:
-                raise self.misfit(node, a, b, "their product is undefined")
+                raise self.misfit(node, a, b, "their product is undefined.")
         return self.snapped(a @ b, np.abs(a).max() * np.abs(b).max()) if self.snap else a @ b
 
     def _div(self, node: Node, top: Node, bottom: Node) -> Value:
@@ -246,7 +274,7 @@ class Evaluator:
         if self.formula.divides_by_matrices:
             return self.product(node, a, inverse(b))
         if node.text == "./" or (b.shape[-1] == 1 and a.shape in ((), b.shape)):
-            self.formula.entrywise.add(node)
+            self.formula.marked.add(node)
             return np.divide(*self.paired(node, a, b))
         message = f"{self.describe(bottom, b)}, and there is no dividing by a matrix."
         raise Undefined(
@@ -260,7 +288,7 @@ class Evaluator:
         if not a.ndim or (a.shape[-1] == 1 and k > 0) or a.ndim == 1:
             return a**k
         if node.text == ".^":
-            self.formula.entrywise.add(node)
+            self.formula.marked.add(node)
             return a**k
         return self.matrix_power(base, a, k)
 
@@ -366,7 +394,8 @@ class Evaluator:
         return self.point.moved(given).value(node.text, self.budget, self.snap)
 
     def _derivative(self, node: Node, body: Node, *variables: Node) -> Value:
-        return calculus.derivative(self, body, variables * (1 + (node.text == "hessian")))
+        twice = node.text == "hessian"
+        return calculus.derivative(self, body, variables * 2 if twice else variables)
 
     def _moment(self, node: Node, *args: Node) -> Value:
         return calculus.moment(self, node.text, args)
@@ -413,13 +442,16 @@ class Evaluator:
         if name == "matrix_power":
             return self._pow(Node("pow"), *args)
         if name == "inv" or (name == "solve" and len(values) == 1):
-            return self.matrix_power(args[0], values[0], -1) if values[0].ndim else 1 / values[0]
+            return self.matrix_power(args[0], values[0], -1)
         if name == "ones" and self.formula.dialect == "maths" and np.size(values) == 1:
-            values *= self.choose(node, [1, 2])  # a vector, or MATLAB's square matrix
+            values = self.choose(node, [values, values * 2])  # a vector, or MATLAB's square
         if name in ("eye", "ones") and values:
             return self.filled(name, values)
-        if name == "abs" and values[0].ndim == 2 and min(values[0].shape) > 1 and not self.flat:
-            name = "det"
+        if name == "abs" and values[0].ndim == 2 and not self.flat:
+            if min(values[0].shape) > 1:
+                name = "det"
+            elif args[0].op == "group":
+                name = self.choose(node, ["abs", "norm"])
         if self.switches is not None:
             self.note_kinks(node, values + list(keywords.values()))
         result = FUNCTIONS[name](*values, **keywords)

@@ -9,6 +9,7 @@ import numpy as np
 from .evaluation import Budget, Evaluator, has_both_signs
 from .functions import Value
 from .tree import Node, Undefined
+from .typesetting import latex
 
 if TYPE_CHECKING:
     from .scope import Point
@@ -18,7 +19,11 @@ _MAX_TRIES = 100
 
 @dataclass
 class Formula:
-    """A tree, its dialect, and the sizes chosen for each I, 1 and J that has none written."""
+    """A tree, its dialect, and the sizes chosen for each I, 1 and J that has none written.
+
+    Evaluation fills `marked` with the nodes that arrays give another meaning: a product, quotient
+    or power taken entry by entry, a dot product, or a 1 that is the vector of ones.
+    """
 
     tree: Node
     dialect: str = "maths"
@@ -26,7 +31,7 @@ class Formula:
     divides_by_matrices: bool = False
     ddof: int = 1
     choices: dict[Node, int] = field(default_factory=dict)
-    entrywise: set[Node] = field(default_factory=set)
+    marked: set[Node] = field(default_factory=set)
     known: dict["Point", Value] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -36,6 +41,9 @@ class Formula:
     @cached_property
     def nodes(self) -> list[Node]:
         return list(self.tree.walk())
+
+    def latex(self) -> str:
+        return latex(self.tree, self.marked)
 
     def like(self, tree: Node) -> "Formula":
         return Formula(tree, self.dialect, self.columns, self.divides_by_matrices)
@@ -57,18 +65,18 @@ class Formula:
         """Choose the unwritten sizes so that shapes fit, if possible giving `shape`."""
         self.choices, self.known = {}, {}
         fallback = None
-        furthest: tuple[int, Undefined] | None = None
+        furthest: tuple[int, set[Node], Undefined] | None = None
         for _ in range(_MAX_TRIES):
-            evaluator = Evaluator(self, point, budget)
+            evaluator, self.marked = Evaluator(self, point, budget), set()
             try:
                 value = evaluator.whole()
                 if shape is None or np.shape(value) == shape:
                     self.known[point] = value
                     return value
-                fallback = fallback or (dict(self.choices), value)
+                fallback = fallback or (dict(self.choices), self.marked, value)
             except Undefined as error:
                 if furthest is None or evaluator.done > furthest[0]:
-                    furthest = evaluator.done, error
+                    furthest = evaluator.done, self.marked, error
             # Move on, like an odometer, from the last choice that this attempt relied on.
             open_choices = list(evaluator.chosen.items())
             while open_choices and self.choices[open_choices[-1][0]] + 1 >= open_choices[-1][1]:
@@ -77,7 +85,8 @@ class Formula:
                 break
             self.choices[open_choices[-1][0]] += 1
         if fallback:
-            self.choices, value = fallback
+            self.choices, self.marked, value = fallback
             return value
         assert furthest
-        raise furthest[1]
+        _, self.marked, fault = furthest
+        raise fault

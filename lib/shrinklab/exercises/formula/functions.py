@@ -69,7 +69,9 @@ def _diag(data: Value = 1.0, *more: Value, nrow: Value = None, ncol: Value = Non
     if nrow is not None:
         return np.eye(_side(nrow), _side(ncol or nrow)) * np.ravel(data)
     if more:
-        return np.diag(np.hstack([data, *more]))
+        entries = np.hstack([data, *more])
+        _side(len(entries))
+        return np.diag(entries)
     if np.ndim(data) == 0:
         return np.eye(_side(data))
     return np.diag(data.ravel() if 1 in data.shape else data).copy()
@@ -82,6 +84,18 @@ def _matrix(data: Value, nrow: Value = None, ncol: Value = None, byrow: Value = 
     columns = _side(ncol if ncol is not None else max(1, np.size(data) / rows))
     entries = np.resize(np.ravel(data, order="F"), rows * columns)
     return entries.reshape((rows, columns), order="C" if byrow else "F")
+
+
+def _sample(x: Value, ddof: Value = 1) -> Value:
+    if min(column(x).shape) > 1 or np.size(x) <= max(ddof, 1):
+        raise Undefined("A sample is a vector of several values.")
+    return np.ravel(x)
+
+
+def _outer(x: Value, y: Value) -> Value:
+    if min(column(x).shape) > 1 or min(column(y).shape) > 1:
+        raise Undefined("An outer product takes two vectors.")
+    return np.outer(x, y)
 
 
 def _extreme(pairwise: Any) -> Callable[..., Value]:
@@ -114,6 +128,7 @@ def _special(name: str, *first: int) -> Callable[[Value], Value]:
 
 
 def _one(function: Any) -> Callable[[Value], Value]:
+    """Hide a numpy function's other arguments, such as `out`."""
     return lambda x: function(x)
 
 
@@ -133,6 +148,7 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "softplus log1pexp": lambda x: np.logaddexp(0, x),
     "logsumexp": lambda x, *more: np.logaddexp.reduce(np.hstack([np.ravel(x), *more])),
     "sigmoid expit plogis logistic": lambda x: 1 / (1 + np.exp(-x)),
+    "dlogis": lambda x: 1 / (2 + 2 * np.cosh(x)),
     "logit qlogis": lambda x: np.log(x / (1 - x)),
     "sqrt Sqrt": _one(np.sqrt),
     "square": _one(np.square),
@@ -168,6 +184,12 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "sum Sum": _along(np.sum),
     "prod": _along(np.prod),
     "mean average avg": _along(np.mean),
+    "sd": lambda x: np.std(_sample(x), ddof=1),
+    "std": lambda x, ddof=0: np.std(_sample(x, ddof), ddof=ddof),
+    "numpy_var": lambda x, ddof=0: np.var(_sample(x, ddof), ddof=ddof),
+    "numpy_cov": lambda x, y, ddof=1: np.cov(_sample(x, ddof), _sample(y), ddof=ddof),
+    "corrcoef": lambda x, y: np.corrcoef(_sample(x), _sample(y)),
+    "cor corr Corr": lambda x, y: np.corrcoef(_sample(x), _sample(y))[0, 1],
     "colMeans": lambda x: np.mean(x, axis=0),
     "colSums": lambda x: np.sum(x, axis=0),
     "rowMeans": lambda x: np.mean(x, axis=1),
@@ -186,19 +208,14 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "chol2inv": lambda x: inverse(x.T @ x),
     "solve": lambda x, y=None: inverse(x) if y is None else np.dot(inverse(x), y),
     "lstsq qr.solve": lambda x, y=None, rcond=None: _pinv(x) if y is None else _pinv(x) @ y,
-    "matrix_power": lambda x, y: x,
-    "dot matmul": lambda x, y: x,
-    "multi_dot": lambda *factors: factors,
     "inner vdot": _two(np.vdot),
     "multiply": _two(np.multiply),
     "divide": _two(np.divide),
     "add": _two(np.add),
     "subtract": _two(np.subtract),
-    "outer": _two(np.outer),
+    "outer": _outer,
     "crossprod": lambda x, y=None: column(x).T @ column(x if y is None else y),
     "tcrossprod": lambda x, y=None: column(x) @ column(x if y is None else y).T,
-    "transpose t trans Transpose": lambda x: x,
-    "array asarray as.matrix as.vector as.numeric drop float set list tuple": lambda x: x,
     "ravel flatten": _one(np.ravel),
     "reshape": lambda x, *shape: np.reshape(x, [int(side) for side in np.hstack(shape)][:2]),
     "diag Diagonal": _diag,
@@ -217,14 +234,22 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "sort sorted": lambda x: np.sort(x, axis=None),
     "length": _one(np.size),
     "size": lambda x, y: column(x).shape[int(y) - 1],
+    # The reader or the evaluator deals with these. Only their arguments are taken from here.
+    "matrix_power": lambda x, y: None,
+    "dot matmul": lambda x, y: None,
+    "multi_dot": lambda *factors: None,
+    "transpose t trans Transpose": lambda x: None,
+    "array asarray as.matrix as.vector as.numeric drop float set list tuple": lambda x: None,
 }
 
 
 KINKED = {"abs", "sign", "positive", "negative", "dagger", "heaviside", "copysign"}
 PICKING = {"max", "min", "amax", "amin", "median", "clip"}
 FUNCTIONS = {key.split()[0]: function for key, function in _TABLE.items()}
-SPELLINGS = {word: key.split()[0] for key in _TABLE for word in key.split()} | {
-    **{"c": "c", "E": "E", "Var": "Var", "var": "Var", "Cov": "Cov", "cov": "Cov"},
+SPELLINGS = {
+    word: key.split()[0]
+    for key in [*_TABLE, "c", "E", "Var var", "Cov cov"]
+    for word in key.split()
 }
 _signature = cache(inspect.signature)
 

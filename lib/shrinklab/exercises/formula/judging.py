@@ -1,37 +1,27 @@
 """Judge an answer against a reference, show how one was read, or work out a formula's value."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from .answers import Answer
-from .comparison import Comparison, magnified
+from .comparison import Comparison
 from .evaluation import Budget
 from .fitting import Formula
 from .functions import Value, column
+from .magnifying import magnified
 from .near_misses import near_miss
+from .rereading import other_readings
 from .scope import Point, Scope
-from .tree import MAX_STEPS, Undefined, Unreadable
-from .typesetting import latex
+from .tree import MAX_STEPS, Node, Undefined, Unreadable, printable
+from .typesetting import plain
 
 _STEPS_ON_DATA = 5_000_000
-# Another meaning that the text may have, with the verdict to give if only that one is right.
-_MENDS = [
-    (r"(?<=[\w)]) +(?=[\w(][^][]*\])", ", ", "correct", "Correct."),  # MATLAB's [a b]
-    (r"(?<=[\w)]) +(?=[\w(])", ", ", "unreadable", "Put a comma between the values."),
-    (r"diag\((\\?\w+)\)", r"(\1) I", "unreadable", "Give diag its size, or multiply by I."),
-    (r"\\math(?:bbm?|ds)\{1\}|𝟙", " I", "unreadable", "Write the identity as I."),
-    (r"\+-", "±", "correct", "Correct."),
-    (r"(?:±|\\pm)(.*)(?:∓|\\mp)", r"+\1-", "correct", "Correct."),  # one pair, listed twice
-    (r"\bouter\(1, *1\)", "J", "correct", "Correct."),
-    (r"\bdiag\((?=.*,)", "(", "unreadable", "Give the values as a list, not as a matrix."),
-    (r"\)\s?[-−]1(?![\d.])", ")^-1 ", "unreadable", "Is -1 meant as a power? Write it as ^-1."),
-    (r"\)\s?\+(?=\s*(?:sgn|sign|\\))", ")_+", "unreadable", "Write a positive part as (x)_+."),
-]
+_VAGUE_FAULTS = ("shapes-do-not-fit", "singular-inverse", "not-square", "undefined")
 
 
 @dataclass(frozen=True)
@@ -71,7 +61,7 @@ def typeset(text: str, scope: Scope, hidden: Collection[str] = ()) -> Judgement:
         formula = Answer(text, scope.lexicon, hidden).formulas()[-1]
         with suppress(Undefined):
             formula.fit(scope.point(0), Budget())
-        return Judgement("read", latex=latex(formula.tree, formula.entrywise))
+        return Judgement("read", latex=formula.latex())
     except Unreadable as error:
         return unreadable(error, text, scope, hidden)
 
@@ -115,7 +105,7 @@ def unreadable(
 ) -> Judgement:
     message = str(error)
     if error.place is not None and error.kind not in ("limit", "empty", "prose"):
-        near = "".join(c if c.isprintable() else " " for c in text[error.place : error.place + 12])
+        near = printable(text[error.place : error.place + 12])
         message += f" See character {error.place + 1}, at “{near.strip()}”."
     if re.search(r"[\x00-\x09\x0b-\x1f]", text[:2000].replace("\r\n", "")):
         message += ' If you typed a backslash, put r before the opening quote: r"...".'
@@ -171,24 +161,28 @@ class _Judge:
         self.refuse_unclear(formula)
         links = [self.is_right(side) for side in earlier]
         right = self.is_right(formula)
-        fault, shown = self.fault, latex(formula.tree, formula.entrywise)
+        fault, shown = self.fault, formula.latex()
         if any(link != right for link in links):
             raise Unreadable(
                 "The sides of an = here are not equal. Give one formula.", None, "ambiguous"
             )
         if right:
-            enlarged = magnified(formula, self.key, self.point, self.budget)
+            enlarged = magnified(formula, self.key, self.scope, self.budget)
             if enlarged and not self.is_right(enlarged):
                 message = "A tiny term or a huge constant makes this differ from the exact answer."
                 return Judgement("wrong", "tiny-term", message, shown)
             return Judgement("correct", None, "Correct.", shown)
-        for other, status, mistake, message in self.other_readings(formula):
-            if self.is_right(other):
-                if status == "unreadable":
-                    raise Unreadable(message, None, "ambiguous")
-                if status == "correct":
-                    shown = latex(other.tree, other.entrywise)
-                return Judgement(status, mistake, message, shown)
+        for other, status, message, mistake in other_readings(self.answer, formula):
+            try:
+                if not self.is_right(other):
+                    continue
+            except Unreadable:
+                continue  # The fault lies in a reading that the student may never have meant.
+            if status == "unreadable":
+                raise Unreadable(message, None, "ambiguous")
+            return Judgement(
+                status, mistake, message, other.latex() if status == "correct" else shown
+            )
         return Judgement("wrong", *self.diagnosis(formula, fault), shown)
 
     def refuse_unfinished(self, formula: Formula) -> None:
@@ -205,67 +199,21 @@ class _Judge:
             message = "Work out the derivative, expectation or eigenvalues, and give the result."
             raise Unreadable(message, None, "echo")
 
+    def loose_indices(self, formula: Formula) -> set[str]:
+        return formula.tree.free_indices() - self.key.tree.free_indices()
+
     def refuse_unclear(self, formula: Formula) -> None:
         tree = formula.tree.bare()
-        if loose := tree.free_indices() - self.key.tree.free_indices():
-            raise Unreadable(f"“{min(loose)}” is not a symbol here.", None, "unknown-symbol")
+        if loose := self.loose_indices(formula):
+            entries = [node for node in formula.nodes if node.op in ("entry", "delta", "unit")]
+            if stray := loose.difference(*map(Node.free_indices, entries)):
+                raise Unreadable(f"“{min(stray)}” is not a symbol here.", None, "unknown-symbol")
         listed = tree.op == "list" and tree.text != "[" and 1 not in self.wanted.shape
         if listed and (not tree.text or any(node.op == "compare" for node in tree.walk())):
             raise Unreadable("One formula is needed. Write cases as: a if z > 0, b otherwise.")
         items = tree.args if tree.op == "list" else [tree]
         if all(item.op == "compare" for item in items) and self.key.tree.op != "compare":
             raise Unreadable("This is a comparison, and a formula is needed.")
-
-    def other_readings(self, formula: Formula) -> Iterator[tuple[Formula, str, str | None, str]]:
-        """Yield what else the text might mean, with the verdict to give if that is right."""
-        answer, text = self.answer, self.answer.text
-        if any(
-            node.op == "mul" and not node.text and node.args[0].op == "div"
-            for node in formula.nodes
-        ):
-            message = "After a /, it is unclear where the denominator ends. Put it in brackets."
-            yield answer.formulas(tight=True)[-1], "unreadable", None, message
-        if any(node.op == "moment" for node in formula.nodes):
-            message = "A sample variance may divide by n or by n - 1. Write the sums out."
-            yield replace(formula.like(formula.tree), ddof=0), "unreadable", None, message
-        if formula.columns:
-            message = (
-                "In numpy, .T does nothing to a vector with one axis. Is this a row or a column?"
-            )
-            yield Formula(formula.tree, "numpy"), "unreadable", None, message
-        if formula.dialect != "maths":
-            yield answer.formulas("maths")[-1], *self.entrywise_verdict(formula)
-        elif re.search(r"\b(?:eye|identity|ones)\(", text):
-            yield answer.formulas("numpy")[-1], "correct", None, "Correct."
-        if any(node.op == "div" for node in formula.nodes):
-            inverting = replace(formula.like(formula.tree), divides_by_matrices=True)
-            if formula.dialect == "maths":
-                message = "Dividing by a matrix could mean an inverse on either side. Use ^-1."
-                yield inverting, "unreadable", None, message
-            else:
-                message = f"In {formula.dialect}, / works entry by entry. It does not invert."
-                yield inverting, "wrong", "elementwise-division", message
-        for pattern, new, status, message in _MENDS:
-            if formula.dialect == "maths" and (mended := re.sub(pattern, new, text)) != text:
-                with suppress(Unreadable):
-                    other = Answer(mended, self.scope.lexicon, answer.hidden).formulas()[-1]
-                    yield other, status, None, message
-
-    def entrywise_verdict(self, formula: Formula) -> tuple[str, str | None, str]:
-        """Give the verdict on code that would be right if it were read as mathematics."""
-        text, nodes = self.answer.text, formula.nodes
-        mixed = any(node.op == "mul" and not node.text for node in nodes) or "'" in text
-        if (mixed or "inv(" in text) and not re.search(r"@|%|\bnp\.|\.dot", text):
-            return "correct", None, "Correct."
-        product, inverse = (
-            ("@", "np.linalg.inv") if formula.dialect == "numpy" else ("%*%", "solve")
-        )
-        message = (
-            f"In {formula.dialect}, * and powers work entry by entry. The matrix product is "
-            f"{product} and the inverse is {inverse}()."
-        )
-        kind = "power" if any(node.op == "pow" for node in formula.entrywise) else "product"
-        return "unreadable" if mixed else "wrong", f"elementwise-{kind}", message
 
     def matching_slip(self, formula: Formula, conforms: bool) -> str | None:
         for name, texts in self.slips.items():
@@ -278,34 +226,46 @@ class _Judge:
                         return name
         return None
 
+    def misused_vector(self, formula: Formula, node: Node) -> tuple[str, str] | None:
+        """Find a vector that divides or is squared, which outside code or a sum is a slip."""
+        if formula.dialect != "maths" or node.op == "call":
+            return None
+        if node.op in ("div", "pow") and "." not in node.text:
+            part = node.args[1] if node.op == "div" else node.args[0]
+            with suppress(Undefined):
+                value = formula.like(part).fit(self.point, self.budget)
+                if value.ndim and 1 in value.shape:
+                    what = f"{plain(part)} is {self.point.describe(value)}"
+                    if node.op == "div":
+                        return "divided-by-vector", f"{what}, and there is no dividing by a vector."
+                    return "power-of-vector", f"{what}, and a vector has no powers."
+        return next(filter(None, (self.misused_vector(formula, arg) for arg in node.args)), None)
+
     def diagnosis(self, formula: Formula, fault: Undefined | None) -> tuple[str | None, str]:
         conforms = fault is None or fault.kind in ("undefined", "missing-case")
         if slip := self.matching_slip(formula, conforms):
             return slip, ""
+        if conforms and (loose := self.loose_indices(formula)):
+            if self.wanted.ndim and not any(node.op == "rows" for node in formula.nodes):
+                raise Unreadable("This is one entry. Write the whole vector or matrix.")
+            return "missing-sum", f"This still depends on {min(loose)}. Is a sum missing?"
+        if misuse := self.misused_vector(formula, formula.tree):
+            return misuse
         name, hint = near_miss(formula, self.key, self.scope) or (None, "")
         if fault:
-            if name and fault.kind in (
-                "shapes-do-not-fit",
-                "singular-inverse",
-                "not-square",
-                "undefined",
-            ):
+            if name and fault.kind in _VAGUE_FAULTS:
                 return name, f"{fault} {hint}"
             return fault.kind, str(fault)
         value = formula.at(self.point, self.budget)
-        if (
-            self.key.is_set
-            and value.size != self.wanted.size
-            and (not value.ndim or 1 in value.shape)
-        ):
+        listed = (self.key.is_set or (formula.is_set and not self.wanted.ndim)) and min(
+            column(value).shape
+        ) == 1
+        if listed and value.size != self.wanted.size:
             kind = "missing-value" if value.size < self.wanted.size else "extra-value"
-            return (
-                kind,
-                f"The answer is a list of {self.wanted.size} values, and this has {value.size}.",
-            )
+            needed = f"a list of {self.wanted.size} values" if self.key.is_set else "one formula"
+            return kind, f"The answer is {needed}, and this has {value.size}."
         if value.shape != self.wanted.shape:
-            shapes = "This is {}, but the answer is {}.".format(
-                *map(self.point.describe, (value, self.wanted))
-            )
+            given, wanted = self.point.describe(value), self.point.describe(self.wanted)
+            shapes = f"This is {given}, but the answer is {wanted}."
             return name or "wrong-shape", f"{shapes} {hint}".strip()
         return name, hint or "This does not equal the answer."

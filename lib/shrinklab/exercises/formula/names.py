@@ -10,18 +10,7 @@ _PARTS = re.compile(
     r"([A-Za-z]+?)_?(hat|bar|tilde)?(?:_?(\d+)|_([A-Za-z0-9]+))?(?:\^(\(\w+\)|\w+))?", re.ASCII
 )
 _SYNONYMS = {
-    "lambda": [
-        "lambda_",
-        "lam",
-        "lamb",
-        "lmbda",
-        "lamda",
-        "lambd",
-        "lmb",
-        "lmbd",
-        "lbd",
-        "lambada",
-    ],
+    "lambda": ["lambda_", "lam", "lamb", "lmbda", "lamda", "lambd", "lmb", "lmbd", "lbd"],
     "epsilon": ["eps"],
     "sigma": ["sig"],
 }
@@ -49,9 +38,10 @@ class Name(NamedTuple):
         text = "(?:" + "|".join(bases).replace("_", r"_(?![\w{])") + ")"
         if self.accent:
             accent = _ACCENTS[self.accent]
-            text = (
-                rf"(?:{text}(?:[_. -]?{accent}|_\{{{accent}\}})(?!\s*\(\s*\))|{accent}[_. ]?{text})"
-            )
+            # h-bar and h mean are names, but h-mean(h) and h-mean_h are differences.
+            apart = rf"[ -](?!(?:mean|avg)\s*\(){accent}(?![_.]?[A-Za-z])"
+            after = rf"(?:[_.]?{accent}|{apart}|_\{{{accent}\}})(?!\s*\(\s*\))"
+            text = rf"(?:{text}{after}|{accent}[_. ]?{text})"
         if self.below:
             below = self.below + (r"(?!\d)" if self.below.isdigit() else "")
             joined = "|[. ]?" + below if self.below.isdigit() or len(self.below) > 1 else ""

@@ -258,7 +258,10 @@ def _is_barred(token: Token) -> bool:
 
 
 def _ones(level: list[Token]) -> list[Token]:
-    """Decide where the digit 1 is the vector of ones, as in 11', 1'1, C1 and 1_n."""
+    """Decide where the digit 1 is the vector of ones, as in 11', 1'1, C1 and 1_n.
+
+    Where only shapes can tell, as in 1w', it stays a digit and the evaluator decides.
+    """
     out: list[Token] = []
     for at, token in enumerate(level):
         if token.type != "NUMBER" or token.value not in ("1", "11"):
@@ -270,31 +273,23 @@ def _ones(level: list[Token]) -> list[Token]:
         if before and before[-1].type == "POWER":
             out.append(token)
         elif token.value == "11":
-            out += [ones, _as("SPECIAL", token, "ones")] if marked else [token]
+            out += [ones, ones] if marked else [token]
+        elif marked or (out and out[-1].value in ("@", "%*%")):
+            out.append(ones)
+        elif rest and rest[0].value == "/":
+            out.append(token)
         else:
-            over = bool(rest) and rest[0].value == "/"
-            times = bool(out) and out[-1].value in ("*", "·") and len(out) > 1
-            follows = bool(out) and (
-                (out[-1].type in _ENDS and not over)
-                or out[-1].value in ("@", "%*%")
-                or (len(out) > 1 and out[-1 - times].value == "T" and _is_one(out[-2 - times :][0]))
-            )
-            term = rest[
-                : next(
-                    (
-                        k
-                        for k, other in enumerate(rest)
-                        if other.type == "SIGN" and (not k or rest[k - 1].type != "POWER")
-                    ),
-                    len(rest),
-                )
-            ]
-            leads = not over and any(
-                _is_one(one) and mark.value == "T" for one, mark in itertools.pairwise(term)
-            )
-            out.append(ones if marked or follows or leads else token)
+            out.append(ones if (out and out[-1].type in _ENDS) or _has_row_of_ones(rest) else token)
     return out
 
 
-def _is_one(token: Token) -> bool:
-    return token.value in ("1", "ones")
+def _has_row_of_ones(tokens: list[Token]) -> bool:
+    """Say whether 1' comes before the end of the term, as it does after the 1 of 1(1'1)^-1 1'."""
+    if tokens and tokens[0].type == "SIGN":
+        return False
+    for token, following in itertools.pairwise(tokens):
+        if token.value in ("1", "ones") and following.value == "T":
+            return True
+        if following.type == "SIGN" and token.type != "POWER":
+            break
+    return False

@@ -13,7 +13,7 @@ from .functions import check_call
 from .names import Lexicon
 from .phrasing import nest, phrase
 from .tokens import Token, scan
-from .tree import MAX_DEPTH, MAX_LENGTH, Node, Unreadable, call, number
+from .tree import MAX_DEPTH, MAX_LENGTH, Node, Unreadable, call, negated, number, printable, symbol
 
 _NUMPY = re.compile(r"@|\b(?:np|numpy|linalg|scipy)\.\w|\.dot\(")
 _R = re.compile(
@@ -27,12 +27,15 @@ def dialect_of(text: str) -> str:
     return "numpy" if _NUMPY.search(text) else "R" if _R.search(text) else "maths"
 
 
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        message = f"A formula may have at most {MAX_LENGTH} characters."
+        raise Unreadable(message, MAX_LENGTH, "limit")
+
+
 def tokens_of(text: str, lexicon: Lexicon) -> list[Token]:
     """Return the text's tokens, with each pair of brackets folded into one."""
-    if len(text) > MAX_LENGTH:
-        raise Unreadable(
-            f"A formula may have at most {MAX_LENGTH} characters.", MAX_LENGTH, "limit"
-        )
+    check_length(text)
     return nest(scan(text, lexicon))
 
 
@@ -47,9 +50,8 @@ def parse(tokens: list[Token], lexicon: Lexicon, dialect: str, tight: bool = Fal
     if not flat:
         raise Unreadable("There is no formula here.", 0, "empty")
     unknown = [token for token in flat if token.type == "UNKNOWN"]
-
     if unknown:
-        message = f"“{_printable(unknown[0].value)}” is not a symbol or function here."
+        message = f"“{printable(unknown[0].value)}” is not a symbol or function here."
         raise Unreadable(message, unknown[0].place, "unknown-symbol")
     try:
         tree = _parser().parse(flat)
@@ -60,10 +62,6 @@ def parse(tokens: list[Token], lexicon: Lexicon, dialect: str, tight: bool = Fal
             "Something is missing or out of place here.", error.token.start_pos
         ) from None
     return _Builder(lexicon, dialect, tight, flat).build(tree, 0)
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in text[:30])
 
 
 def _is_code(flat: list[Token]) -> bool:
@@ -132,7 +130,8 @@ class _Builder:
         if len(items) < 2 or any(is_condition[::2]) or not all(is_condition[1::2]):
             return items
         cases = map(self.case, items[::2], items[1::2])
-        return self.items(*cases, *items[len(items) // 2 * 2 :])
+        otherwise = items[-1:] if len(items) % 2 else []
+        return self.items(*cases, *otherwise)
 
     def items(self, *items: Node) -> list[Node]:
         if len(items) > 1 and all(item.op == "cases" for item in items[:-1]):
@@ -200,6 +199,8 @@ class _Builder:
         repeats = (sign, left.op, left.text, self.dialect) == ("*", "group", "[", "numpy")
         if repeats and right.op == "name" and right.text in self.lexicon.sizes:
             return call("rep", left.args[0], right)  # Python's [1] * n
+        if self.dialect == "maths" and "/" not in sign and self.divides_by_half(left, sign):
+            return left.having(left.args[0], Node("mul", left.args[1], right, text=sign))
         if sign in ("*", "/"):
             sign = self.dot + sign
         return Node("div" if "/" in sign else "mul", left, right, text=sign)
@@ -207,9 +208,22 @@ class _Builder:
     def beside(self, left: Node, right: Node) -> Node:
         if left.op == right.op == "num":
             raise Unreadable(f"Something is missing between {left.text} and {right.text}.")
-        if self.tight and left.op == "div" and left.text != "frac":
+        if (self.tight and left.op == "div" and left.text != "frac") or self.divides_by_half(
+            left, ""
+        ):
             return left.having(left.args[0], Node("mul", left.args[1], right))
         return Node("mul", left, right)
+
+    def divides_by_half(self, quotient: Node, sign: str) -> bool:
+        """Say whether a quotient stops inside an inner product, as in a/h'h, a/h'Ah or a/h·h."""
+        if (quotient.op, quotient.text) != ("div", "/"):
+            return False
+        bottom, ranks = quotient.args[1], self.lexicon.ranks
+        if sign == "·" and ranks.get(bottom.text) == 1:
+            return True
+        while bottom.op == "mul" and ranks.get(bottom.args[1].text) == 2:
+            bottom = bottom.args[0]
+        return bottom.op == "transpose" or (bottom.op == "mul" and bottom.args[1].op == "transpose")
 
     def fraction(self, top: Node, bottom: Node) -> Node:
         return Node("div", top, bottom, text="frac")
@@ -227,7 +241,7 @@ class _Builder:
 
     def mark(self, base: Node, mark: str) -> Node:
         if mark in ("2", "-1", "-T"):
-            power = number(2) if mark == "2" else Node("sign", number(1), text="-")
+            power = number(2) if mark == "2" else negated(number(1))
             base = Node("pow", base, power, text="fixed")
             return Node("transpose", base) if mark == "-T" else base
         if mark == "T":
@@ -239,7 +253,7 @@ class _Builder:
 
     def index(self, text: str, first: int = 1) -> Node:
         if text in ("", ":", "None", "newaxis"):
-            return Node("all" if text in ":" else "newaxis")
+            return Node("all" if text in ("", ":") else "newaxis")
         if text[0] == "-" and text[1:] and text[1] != "-":
             return Node("without", self.index(text[1:]))
         if text.isascii() and text.isdigit() and len(text) < 6:
@@ -247,9 +261,9 @@ class _Builder:
         if text in self.lexicon.indices:
             return Node("index", text=text)
         if text in self.lexicon.sizes:
-            return Node("name", text=text)
+            return symbol(text)
         raise Unreadable(
-            f"“{_printable(text)}” is not an index or a size here.", None, "unknown-symbol"
+            f"“{printable(text)}” is not an index or a size here.", None, "unknown-symbol"
         )
 
     def subscript(self, base: Node, text: str) -> Node:
@@ -277,11 +291,11 @@ class _Builder:
         if base.op in ("name", "index"):
             ranks, name = self.lexicon.ranks, base.text
             if len(indices) == 2 and ranks.get(name) != 2 and ranks.get(name.upper()) == 2:
-                return Node("entry", Node("name", text=name.upper()), *indices, text="lower")
+                return Node("entry", symbol(name.upper()), *indices, text="lower")
             if (not ranks.get(name) and name not in self.lexicon.functions) or (
                 f"{name}_0" in ranks and text.isdigit()
             ):
-                message = f"“{name}_{_printable(text)}” is not a symbol here."
+                message = f"“{name}_{printable(text)}” is not a symbol here."
                 raise Unreadable(message, None, "unknown-symbol")
         return Node("entry", base, *indices)
 
@@ -309,8 +323,11 @@ class _Builder:
     def brackets(self, bracket: str, *rows: list[Node]) -> Node:
         if not rows:
             return Node("list", text="(")
-        if bracket in ("|", "‖"):
-            return call("abs" if bracket == "|" else "norm", self.start(rows[0]))
+        if bracket == "‖":
+            return call("norm", self.start(rows[0]))
+        if bracket == "|":
+            # The group tells |v|, which may be a vector's length, from abs(v).
+            return call("abs", Node("group", self.start(rows[0]), text="{"))
         if len(rows) > 1 or (bracket == "matrix" and len(rows[0]) > 1):
             matrix = Node("rows", *[Node("list", *row, text="[") for row in rows])
             return call("det", matrix) if bracket == "vmatrix" else matrix
@@ -346,9 +363,9 @@ class _Builder:
         if name == "array":
             args = tuple(arg for arg in args if arg.op != "keyword")
         check_call(name, args)
-        if name in ("transpose", "array"):
-            return Node("transpose", args[0]) if name == "transpose" else args[0]
-        return call(name, *args)
+        if name == "transpose":
+            return Node("transpose", args[0])
+        return args[0] if name == "array" else call(name, *args)
 
     def big(self, head: tuple[Any, ...], body: Node) -> Node:
         op, indices, relation, low, high = head

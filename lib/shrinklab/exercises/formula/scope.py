@@ -15,8 +15,6 @@ from .reading import dialect_of, read
 from .symbols import Declaration
 from .tree import Node, Undefined, Unreadable
 
-_POINTS = 24
-
 
 class FaultyDefinition(ValueError):
     def __init__(self, message: str, keys: list[str]) -> None:
@@ -152,14 +150,6 @@ class Scope:
                 values[index] = together
         return Point(self, values)
 
-    def points(self, *formulas: Formula) -> list["Point"]:
-        """Return the points to compare at: more of them where there are branches or indices."""
-        used = [node for formula in formulas for node in self.expanded(formula)]
-        many = any(
-            node.op in ("index", "call", "compare") and node.text not in _SMOOTH for node in used
-        )
-        return [self.point(seed) for seed in range(_POINTS if many else _POINTS // 3)]
-
     def expanded(self, formula: Formula) -> list[Node]:
         """Return the nodes of a formula and of every definition that it rests on."""
         nodes, unseen = list(formula.nodes), dict(self.definitions)
@@ -172,20 +162,6 @@ class Scope:
         names = [name for name in self.lexicon.ranks if name not in hidden]
         extra = ["I", "1", "J"] if self.lexicon.has_arrays() else []
         return names + [name for name in extra if name not in names]
-
-
-_SMOOTH = {
-    "inv",
-    "solve",
-    "eye",
-    "ones",
-    "diag",
-    "dot",
-    "crossprod",
-    "tcrossprod",
-    "matrix",
-    "pinv",
-}
 
 
 def _uses(tree: Node) -> set[str]:

@@ -23,9 +23,9 @@ _CHARACTERS = {
     **dict.fromkeys("≥⩾≧", ">="),
     **dict.fromkeys('\u200b\u200c\u200d\u2060\u2061\u2062\ufeff“”"', ""),
     **dict.fromkeys("⊙∘", ".*"),
-    **{"∗": "*", "≠": "!=", "‖": "‖", "∥": "‖", "∣": "|", "√": " sqrt ", "∞": " inf ", "←": "="},
+    **{"∗": "*", "≠": "!=", "∥": "‖", "∣": "|", "√": " sqrt ", "∞": " inf ", "←": "="},
     **{"″": "''", "⊤": "T", "⊺": "^T", "ß": " beta", "ℏ": " hbar", "ħ": " hbar", "≡": "="},
-    **{"⊗": "⊗", "ˆ": "^", "≔": "="},
+    **{"ˆ": "^", "≔": "=", "→": "->", "⇒": "=>", "⟹": "=>", "⟨": " inner(", "⟩": ")"},
 }
 _ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde", "¯": "bar"}
 _COMMANDS = {
@@ -47,6 +47,8 @@ _COMMANDS = {
     **{"sum": "∑", "prod": "∏", "nabla": "∇", "partial": "∂", "infty": " inf ", "dagger": "†"},
     **{"lbrace": r"\{", "rbrace": r"\}", "lbrack": "[", "rbrack": "]", "cr": r"\\", "in": "∈"},
     **{"ell": " l", "otimes": "⊗", "colon": ":", "over": r"\over "},
+    **{"langle": " inner(", "rangle": ")", "to": "->", "rightarrow": "->"},
+    **dict.fromkeys(["implies", "Rightarrow"], "=>"),
 }
 _FONT = (
     r"\\(?:math(?:bf|rm|sf|it|bb|bbm|ds|cal|tt|op|bfit|normal)|text(?:bf|rm|it|sf|normal|tt)?"
@@ -113,6 +115,9 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (f"{_FONT}|{_SWITCH}", " "),
     (rf"\\?{_ACCENT}\s*[{{(]\s*({_LETTER})\s*(_\w+|_\{{\w+\}})?\s*[}})]", _accent),
     (rf"\\{_ACCENT}\s*({_LETTER})()", _accent),
+    (r"\\(?:overline|bar)\s*\{([^{}]*)\}", r" mean(\1)"),
+    (r"(^|[-+*/(=]\s*)<([^<>,=]+,[^<>,=]+)>", r"\1 inner(\2)"),
+    (r"^(\s*[\w{}]+\s*)->", r"\1="),  # a limit: D_i -> 1
     (rf"\\frac\s*([\dA-Za-z]|{_LETTER}\b)", r"\\frac{\1}"),
     (r"(\\frac\s*\{[^{}]*\})\s*(\d)", r"\1{\2}"),
     (r"\bt\(1\)", " 1'"),
@@ -120,6 +125,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"-/\+", "∓"),
     (r"\bexp\s*\^", " e^"),
     (r"\b(?:np|numpy)\.(max|min)\(", r" a\1("),
+    (r"(?:(?<=\bnp\.)|(?<=\bnumpy\.))cov\(|(?<=\.)var\(", r"numpy_\g<0>"),
     (r"\b(?:(?:np|numpy|scipy|sp|math|la|LA|linalg|special|torch|jnp)\.(?=\w)|\w+::)+", " "),
     (r"^\s*return\b|,? *\brespectively\b|\bfunction\s*\([\w, ]*\)|[\s.;,]+$", ""),
 ]

@@ -41,7 +41,6 @@ _SPECIALS = {
     **{"J": "allones", "e": "e", "pi": "pi", "delta": "delta"},
 }
 _LEXEMES = [
-    ("SPACE", r"[ \t\r]+"),
     ("NUMBER", r"(?:\d+\.\d+|\d+\.(?![A-Za-z*'/^])|\.\d+|\d+)(?:[eE][-+]?\d+)?(?:L\b)?"),
     (
         "TRANSPOSE",
@@ -100,6 +99,7 @@ _SQUARE = re.compile(r"[_.]?(?:squared|sqr|sq)(?![a-z])|_?2(?![\d.])")
 _SUBSCRIPT = re.compile(r"\s*_\s*(?:\{([^{}<>]*)\}|\(([-\w, ]*)\))")
 _TWO_INDICES = re.compile(r"_\{?[i-m1-9],?[i-m1-9]")
 _SLICE = re.compile(r"\[([-\w:, ]+)\]")
+_BIG = re.compile(r"[∑Σ∏Π]|(?:[sS]um|prod)(?![a-z])")
 _LIMITS = re.compile(
     r"(?:\s*_\s*(?:[{(]\s*([a-z](?:\s*,\s*[a-z])*)\s*(?:(=|!=)([^{}()]+))?[})]|([a-z])))?"
     r"(?:\s*\^\s*(?:\{([^{}]+)\}|\(([^()]+)\)|(\d+|[A-Za-z])))?"
@@ -131,7 +131,9 @@ class _Scanner:
 
     def run(self) -> list[Token]:
         while self.at < len(self.text):
-            if not (self.derivative() or self.suffix() or self.lexeme() or self.word()):
+            if self.text[self.at] in " \t\r":
+                self.at += 1
+            elif not (self.derivative() or self.suffix() or self.lexeme() or self.word()):
                 self.unknown()
         return self.tokens
 
@@ -157,9 +159,6 @@ class _Scanner:
         if not match:
             return False
         kind, value = str(match.lastgroup), match[0]
-        if kind == "SPACE":
-            self.at = match.end()
-            return True
         if kind == "TRANSPOSE" and value[-1] == "t" and "t" in self.lexicon.ranks:
             return self.emit("POWER", "^", match.end() - 1)
         if value == "11" and self.arrays and self.text[: self.at].endswith("^-"):
@@ -192,7 +191,7 @@ class _Scanner:
             )
         if match := re.compile(r"_[Tt](?![a-z])|_transposed?").match(text, at):
             return self.emit("MARK", "T", match.end())
-        index = f"[{''.join(self.lexicon.indices)} ]".replace(" ", "0-9")
+        index = f"[{''.join(self.lexicon.indices)}0-9]"
         size = _any_of(self.lexicon.sizes) or "n"
         pattern = rf"_\s*(inf|F|(?:{size})(?:x(?:{size}))?|-?{index}(?:{index}(?!_|a[mu]|og))?)"
         if match := re.compile(pattern).match(text, at):
@@ -232,7 +231,7 @@ class _Scanner:
 
     def big(self) -> bool:
         """Read Σ or Π with its limits. `sum(x)` without an index is a function instead."""
-        match = re.compile(r"(?:[∑Σ∏Π]|[sS]um|prod)(?![a-z])|[∑Σ∏Π]").match(self.text, self.at)
+        match = _BIG.match(self.text, self.at)
         if not match:
             return False
         limits = _LIMITS.match(self.text, match.end())

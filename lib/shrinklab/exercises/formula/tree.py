@@ -1,6 +1,6 @@
 """A formula as a tree, the limits on its size, and the ways in which it can fail."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 MAX_LENGTH = 1000
 MAX_BRACKETS = 25
@@ -27,16 +27,20 @@ class Undefined(ValueError):
         self.kind = kind
 
 
+def printable(text: str) -> str:
+    """Return a short piece of a student's text that is safe to quote in a message."""
+    return "".join(letter if letter.isprintable() else " " for letter in text[:30])
+
+
 class Node:
     """An operation `op` on `args`. `text` is a name, a numeral or a variant of the operation."""
 
-    __slots__ = ("args", "depth", "op", "text")
+    __slots__ = ("args", "op", "text")
 
     def __init__(self, op: str, *args: "Node", text: str = "") -> None:
         self.op = op
         self.args = args
         self.text = text
-        self.depth: int = 1 + max([arg.depth for arg in args], default=0)
 
     def __repr__(self) -> str:
         """Give the structure alone, so that brackets and spelling make no difference."""
@@ -52,12 +56,23 @@ class Node:
             yield node
             stack.extend(reversed(node.args))
 
+    def size(self) -> int:
+        return sum(1 for _ in self.walk())
+
+    def depth(self) -> int:
+        return 1 + max(map(Node.depth, self.args), default=0)
+
     def having(self, *args: "Node") -> "Node":
         return Node(self.op, *args, text=self.text)
 
     def rewritten(self, change: Callable[["Node"], "Node"]) -> "Node":
         """Apply `change` to every node, from the leaves up."""
         return change(self.having(*[arg.rewritten(change) for arg in self.args]))
+
+    def substituted(self, meanings: Mapping[str, "Node"]) -> "Node":
+        return self.rewritten(
+            lambda node: meanings.get(node.text, node) if node.op == "name" else node
+        )
 
     def bare(self) -> "Node":
         """Return the node without its outer brackets."""
@@ -79,3 +94,11 @@ def number(value: float) -> Node:
 
 def call(function: str, *args: Node) -> Node:
     return Node("call", *args, text=function)
+
+
+def symbol(name: str) -> Node:
+    return Node("name", text=name)
+
+
+def negated(node: Node) -> Node:
+    return Node("sign", node, text="-")

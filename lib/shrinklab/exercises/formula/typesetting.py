@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache
 
 from .names import Name
-from .tree import Node, call, number
+from .tree import Node, call, negated, number
 
 # How tightly each form holds together. A part is bracketed if its place needs a tighter one.
 LIST, COMPARISON, SUM, OPEN_ENDED, PRODUCT, POWER, ATOM = range(7)
@@ -35,34 +35,24 @@ _CONSTANTS = {
     "newaxis": r"\cdot",
 }
 _LETTERS = {"eye": "I", "ones": r"\mathbf{1}", "allones": "J", "unit": "e", "delta": r"\delta"}
-_OPERATORS = {
-    **{
-        name: "\\" + name
-        for name in (
-            "exp",
-            "log",
-            "max",
-            "min",
-            "det",
-            "sin",
-            "cos",
-            "tanh",
-            "cosh",
-            "sinh",
-            "Gamma",
-        )
-    },
-    **{"log2": r"\log_2", "log10": r"\log_{10}", "lgamma": r"\log\Gamma", "digamma": r"\psi"},
-    **{"trigamma": r"\psi^{\prime}", "sign": r"\mathrm{sgn}", "trace": r"\mathrm{tr}"},
-    **{"indicator": r"\mathbf{1}"},
+_COMMANDS = ("exp", "log", "max", "min", "det", "sin", "cos", "tanh", "cosh", "sinh", "Gamma")
+_OPERATORS = {name: "\\" + name for name in _COMMANDS} | {
+    "log2": r"\log_2",
+    "log10": r"\log_{10}",
+    "lgamma": r"\log\Gamma",
+    "digamma": r"\psi",
+    "trigamma": r"\psi^{\prime}",
+    "sign": r"\mathrm{sgn}",
+    "trace": r"\mathrm{tr}",
+    "indicator": r"\mathbf{1}",
 }
 _TALL = re.compile(r"\\frac|\\sum|\\prod|\\begin")
 _name = cache(Name.of)
 
 
-def latex(tree: Node, entrywise: Collection[Node] = ()) -> str:
-    """Return LaTeX for the tree. Products and powers in `entrywise` are marked as such."""
-    return _Setter(entrywise).set(tree)
+def latex(tree: Node, marked: Collection[Node] = ()) -> str:
+    """Return LaTeX for the tree. The `marked` nodes are shown in their meaning for arrays."""
+    return _Setter(marked).set(tree)
 
 
 def plain(tree: Node) -> str:
@@ -103,37 +93,43 @@ def _fenced(text: str, left: str = "(", right: str = ")") -> str:
 
 def _textbook(node: Node) -> Node:
     """Return the notation that a book would use for one of numpy's or R's functions."""
-    args, name = node.args, node.text
+    args = node.args
     if any(arg.op == "keyword" for arg in args):
         return node
     x, y = args[0], args[-1]
-    inverse = Node("pow", x, Node("sign", number(1), text="-"))
-    sides = x.args if x.op == "list" else args
-    forms = {
-        "inv": inverse,
-        "solve": Node("mul", inverse, y) if len(args) == 2 else inverse,
-        "lstsq": Node("mul", call("pinv", x), y),
-        "dot": Node("mul", x, y),
-        "inner": Node("mul", Node("transpose", x), y),
-        "crossprod": Node("mul", Node("transpose", x), y),
-        "tcrossprod": Node("mul", x, Node("transpose", y)),
-        "outer": Node("mul", x, Node("transpose", y)),
-        "matrix_power": Node("pow", x, y),
-        "power": Node("pow", x, y),
-        "square": Node("pow", x, number(2)),
-        "log1p": call("log", Node("add", number(1), x, text="+")),
-        "eye": Node("eye", x),
-        "ones": Node("ones", *sides),
-        "where": Node("cases", Node("case", args[len(args) // 2], x), Node("case", y)),
-    }
-    return forms.get(name, node)
+    match node.text:
+        case "solve" if len(args) == 2:
+            return Node("mul", call("inv", x), y)
+        case "inv" | "solve":
+            return Node("pow", x, negated(number(1)))
+        case "lstsq":
+            return Node("mul", call("pinv", x), y)
+        case "dot":
+            return Node("mul", x, y)
+        case "inner" | "crossprod":
+            return Node("mul", Node("transpose", x), y)
+        case "outer" | "tcrossprod":
+            return Node("mul", x, Node("transpose", y))
+        case "power" | "matrix_power":
+            return Node("pow", x, y)
+        case "square":
+            return Node("pow", x, number(2))
+        case "log1p":
+            return call("log", Node("add", number(1), x, text="+"))
+        case "eye":
+            return Node("eye", x)
+        case "ones":
+            return Node("ones", *(x.args if x.op == "list" else args))
+        case "where":
+            return Node("cases", Node("case", args[1], x), Node("case", y))
+    return node
 
 
 class _Setter:
     """One method for each kind of node. Each returns its LaTeX and how tightly that holds."""
 
-    def __init__(self, entrywise: Collection[Node]) -> None:
-        self.entrywise = entrywise
+    def __init__(self, marked: Collection[Node]) -> None:
+        self.marked = marked
         self.small = False
 
     def form(self, node: Node) -> tuple[str, int]:
@@ -160,6 +156,8 @@ class _Setter:
         return f"{text}^{{{above}}}", POWER
 
     def _num(self, node: Node) -> tuple[str, int]:
+        if node in self.marked:
+            return _LETTERS["ones"], ATOM
         digits, _, power = node.text.lower().partition("e")
         return (rf"{digits} \times 10^{{{int(power)}}}", PRODUCT) if power else (digits, ATOM)
 
@@ -189,7 +187,7 @@ class _Setter:
         return f"(-{self.set(index)})", ATOM
 
     def _sign(self, node: Node, operand: Node) -> tuple[str, int]:
-        gap = " " * (node.text != "-")
+        gap = "" if node.text == "-" else " "
         return _SIGNS[node.text] + gap + self.set(operand, OPEN_ENDED), SUM
 
     def _add(self, node: Node, left: Node, right: Node) -> tuple[str, int]:
@@ -201,8 +199,8 @@ class _Setter:
         if level < OPEN_ENDED:
             second, level = _fenced(second), ATOM
         glue = " "
-        if node in self.entrywise:
-            glue = r" \odot "
+        if node in self.marked:
+            glue = r" \cdot " if node.text == "·" else r" \odot "
         elif second[0] in "0123456789." or (first[-1].isdigit() and second.startswith(r"\frac")):
             glue = r" \cdot "
         elif second.startswith(r"\mathrm") or re.search(r"\\mathrm\{\w+\}$", first):
@@ -210,7 +208,7 @@ class _Setter:
         return first + glue + second, min(level, PRODUCT)
 
     def _div(self, node: Node, top: Node, bottom: Node) -> tuple[str, int]:
-        if node in self.entrywise:
+        if node in self.marked:
             return rf"{self.set(top, PRODUCT)} \oslash {self.set(bottom, POWER)}", OPEN_ENDED
         if self.small:
             return f"{self.set(top, PRODUCT)}/{self.set(bottom, POWER)}", OPEN_ENDED
@@ -220,7 +218,7 @@ class _Setter:
         small, self.small = self.small, True
         above = self.set(exponent.bare())
         self.small = small
-        return self.raised(base, rf"\circ {above}" if node in self.entrywise else above)
+        return self.raised(base, rf"\circ {above}" if node in self.marked else above)
 
     def _transpose(self, node: Node, operand: Node) -> tuple[str, int]:
         return self.raised(operand, r"\top")
@@ -252,9 +250,9 @@ class _Setter:
     def _derivative(self, node: Node, body: Node, *variables: Node) -> tuple[str, int]:
         names = [self.set(variable) for variable in variables]
         if node.text != "partial":
-            head = rf"\nabla_{{{names[0]}}}" + "^{2}" * (node.text == "hessian")
+            head = rf"\nabla_{{{names[0]}}}" + ("^{2}" if node.text == "hessian" else "")
             return f"{head} {self.set(body, OPEN_ENDED)}", OPEN_ENDED
-        top = r"\partial" + "^{2}" * (len(names) - 1)
+        top = r"\partial^{2}" if len(names) == 2 else r"\partial"
         twice = len(names) == 2 and names[0] == names[1]
         bottom = (
             rf"\partial {names[0]}^{{2}}" if twice else r"\,".join(rf"\partial {n}" for n in names)
