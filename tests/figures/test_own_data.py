@@ -1,4 +1,5 @@
 import csv
+import html
 import runpy
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ import shrinklab as sl
 from shrinklab.data.datasets import Dataset
 from shrinklab.figures import own_data
 from shrinklab.figures.own_data import Analysis, Picker
+from shrinklab.figures.own_data.names import short_names
 
 AWKWARD = ["US$ to A$", "_x_1^", "<b>a&b</b>", "=1+1", "a\"b\\`c'", "Рост", "y", "NA"]
 
@@ -95,6 +97,20 @@ def test_figures_draw_at_both_ends_with_many_columns(figure):
     assert scene.frame([0]) != scene.frame([len(slider.options) - 1])
 
 
+def test_long_names_that_differ_in_the_middle_stay_apart():
+    hours = "How many hours a week did you spend on {} in the {} year of your degree?".format
+    assert short_names([hours("lectures", "first"), hours("homework", "first"), "age"]) == [
+        "How man…lectures in t…",
+        "How man…homework in t…",
+        "age",
+    ]
+    names = [hours(task, year) for task in ("lectures", "homework") for year in ("first", "last")]
+    shown = short_names([*names, names[0]])
+    assert len(set(shown)) == 4
+    assert shown[0] == shown[-1]
+    assert max(map(len, shown)) <= 22
+
+
 def test_wide_tables_say_why_least_squares_is_left_out():
     analysis = Analysis(table(12, 30))
     with pytest.raises(ValueError, match=r"31 coefficients.*12 rows.*singular"):
@@ -112,6 +128,7 @@ def test_the_form_settles_an_ambiguous_file_step_by_step(tmp_path):
     mine.path.value = f'"{path}"'
     assert "by typing 2 in Skip rows" in mine.message.value
     mine.skip.value = "2"
+    assert "Missing values: 1 in 'x'." in html.unescape(mine.message.value)
     mine.categories.value = ["dose"]
     mine.analyse()
     assert "row 4, column &#x27;x&#x27;" in mine.message.value
@@ -119,9 +136,10 @@ def test_the_form_settles_an_ambiguous_file_step_by_step(tmp_path):
     mine.drop.value = True
     mine.analyse()
     assert "Dropped 1 of 6 rows" in mine.status.value
+    assert "compared with '1' in 'dose'." in html.unescape(mine.status.value)
     influential = mine.analysis.influence_table()
     places = dict(zip(influential.rows, influential["row of the file"], strict=True))
-    assert places == {"1": 3, "3": 5, "4": 6, "5": 7, "6": 8}
+    assert places == {f"row {line}": line for line in (3, 5, 6, 7, 8)}
     path.write_text(text.replace("2;2;", "2;2;8"))
     mine.response.value = "x"
     mine.analyse()

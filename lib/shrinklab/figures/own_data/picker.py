@@ -1,25 +1,29 @@
 """The form in which the reader chooses a table and its columns, and the outputs that follow it."""
 
-import html
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as w
+import numpy as np
 from IPython.display import DisplayHandle
 
 from ...data.cells import WhichSheet
 from ...data.columns import Column
 from ...data.datasets import Dataset
-from ...data.reader import Source, open_table
+from ...data.reader import Design, Source, open_table
 from ...live import Live
+from ...maths.table import escape
 from .analysis import Analysis
 from .saving import save
 
 View = Callable[[Analysis], Any]
-WIDE: dict[str, Any] = {"style": {"description_width": "7em"}, "layout": {"width": "26em"}}
+WIDE: dict[str, Any] = {"style": {"description_width": "7em"}, "layout": {"width": "98%"}}
+MOST_TOLD = 8  # columns in a sentence
 # The reader's messages name its arguments; here the same choices are fields of the form.
 FIELDS = {
     r"(?:,| as)* with skip_rows=\[(\d+)\]": r" by typing \1 in Skip rows",
@@ -36,8 +40,29 @@ class Note(str):
         return str(self)
 
     def _repr_html_(self) -> str:
-        text = html.escape(self).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+        text = escape(self)
         return f'<div class="mathjax_ignore tex2jax_ignore" style="line-height:1.5">{text}</div>'
+
+
+def _gaps(source: Source) -> list[str]:
+    """Count each column's missing values, so that the reader can see which would cost most rows."""
+    usable = [c for c in source.columns if not (c.fault or source.why_not(c))]
+    counts = Counter({c.name: int(np.isnan(c.values).sum()) for c in usable})
+    told = [f"{count:,} in {name!r}" for name, count in (+counts).most_common()]
+    return _sentence("Missing values:", told)
+
+
+def _baselines(source: Source, design: Design, chosen: Sequence[str]) -> list[str]:
+    """Name the category of each column that has no coefficient: the first in the rows fitted."""
+    kept = np.isin(source.lines, design.lines)
+    coded = [column for column in map(source.column, chosen) if column.levels]
+    told = [f"{c.levels[int(c.values[kept].min())]!r} in {c.name!r}" for c in coded]
+    return _sentence("Categories are compared with", told)
+
+
+def _sentence(opening: str, items: list[str]) -> list[str]:
+    more = f", and {len(items) - MOST_TOLD:,} more columns" * (len(items) > MOST_TOLD)
+    return [f"{opening} {', '.join(items[:MOST_TOLD])}{more}."] if items else []
 
 
 class Picker(w.VBox):
@@ -48,24 +73,28 @@ class Picker(w.VBox):
 
     def __init__(self, data: Dataset, name: str) -> None:
         self.upload = w.FileUpload(accept=".csv,.tsv,.txt,.xlsx", description="Upload")
-        self.path = w.Text(description="or a path", continuous_update=False, **WIDE)
+        self.path = w.Text(description="or a path", continuous_update=False, layout={"flex": "1"})
         self.sheet = w.Dropdown(description="Sheet", **WIDE)
         self.skip = w.Text(
-            description="Skip rows", placeholder="2, 50", continuous_update=False, **WIDE
+            description="Skip rows", placeholder="such as 2, 50", continuous_update=False, **WIDE
         )
         marks = {"from the file": "", "point: 1,234.5": ".", "comma: 1.234,5": ","}
         self.decimal = w.Dropdown(description="Decimal mark", options=marks, **WIDE)
         self.response = w.Dropdown(description="Response", **WIDE)
         self.predictors = w.SelectMultiple(description="Predictors", rows=6, **WIDE)
         self.categories = w.SelectMultiple(description="Categories", rows=3, **WIDE)
-        self.drop = w.Checkbox(description="Drop rows with missing values", **WIDE)
+        self.drop = w.Checkbox(description="Drop rows with missing values", indent=False)
+        self.drop.layout.width = "auto"
         self.run = w.Button(description="Analyse", button_style="primary")
         self.keep = w.Button(description="Save results")
         self.message, self.status, self.output = w.HTML(), w.HTML(), w.Output()
         self.message.add_class("shrinklab-message")
         self.progress = w.IntProgress(layout={"visibility": "hidden"})
-        left = w.VBox([self.response, self.predictors, self.drop])
-        right = w.VBox([self.sheet, self.skip, self.decimal, self.categories])
+        # The lists of names take all the spare width, as names can be whole sentences.
+        left = w.VBox(
+            [self.response, self.predictors, self.categories], layout={"flex": "1 1 26em"}
+        )
+        right = w.VBox([self.sheet, self.skip, self.decimal, self.drop], layout={"width": "20em"})
         rows = [[self.upload, self.path], [left, right], [self.run, self.keep, self.progress]]
         boxes = [w.HBox(row, layout={"flex_flow": "row wrap", "margin": "4px 0"}) for row in rows]
         super().__init__([*boxes, self.message, self.status, self.output])
@@ -104,10 +133,12 @@ class Picker(w.VBox):
             elif self._file and self._file[1] is None:  # the file may have been mended since
                 self._open(fresh=False)
             assert self._source is not None
-            design = self._source.design(
-                self.response.value, self.predictors.value, self.drop.value
-            )
-            self._adopt(Analysis(design.data, design.lines), self._source.name, design.left_out)
+            chosen = self.predictors.value
+            design = self._source.design(self.response.value, chosen, self.drop.value)
+            data, notes = design.data, [*design.left_out, *_baselines(self._source, design, chosen)]
+            if not self._source.labels:  # or "5" would be taken for the 5 that Skip rows wants
+                data = replace(data, rows=[f"row {line}" for line in design.lines])
+            self._adopt(Analysis(data, design.lines), self._source.name, notes)
             # JupyterLab cannot put one widget in another's place, so text goes there in between.
             for handle, _ in self._views.values():
                 handle.update(Note("Working…"))
@@ -160,10 +191,14 @@ class Picker(w.VBox):
             source = self._open(fresh or self._source is None)
             told = [f"Read {len(source.lines):,} rows of {source.name}.", *source.notes]
             if source.labels:
-                told.append(f"Rows are named by {source.labels.name or 'the first column'}.")
+                by = repr(source.labels.name) if source.labels.name else "the first column"
+                told.append(f"Rows are named by {by}.")
             unused = [c for c in source.columns if c.name and c is not source.labels]
-            reasons = [f"{c.name!r} {why}." for c in unused if (why := source.why_not(c))]
-            self._say(" ".join([*told, *reasons[:8], "Choose the columns, then press Analyse."]))
+            reasons = [
+                f"Left out {c.name!r}, which {why}." for c in unused if (why := source.why_not(c))
+            ]
+            told += [*reasons[:MOST_TOLD], *_gaps(source)]
+            self._say(" ".join([*told, "Choose the columns, then press Analyse."]))
 
     def _open(self, fresh: bool) -> Source:
         assert self._file is not None

@@ -1,21 +1,18 @@
 """Figures that stay readable for any number of rows and columns, whatever they are called."""
 
-import unicodedata
-
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, fontManager, get_font
-from matplotlib.text import Text
 from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
 from ...live import GREY, INK, ORANGE, Live, mosaic, slider, subplots
 from ...maths.inputs import Array
-from ..parts import LASSO, RIDGE, heading, label, log_axis, spread
+from ..parts import LASSO, RIDGE, heading, label, label_ends, log_axis
 from ..paths import COLOURS, PathPanel
+from ..plane import segments
 from .analysis import Analysis
+from .names import short, short_names, use_fonts
 
 MOST_POINTS, MOST_CURVES, MOST_LISTED = 400, 200, 8
 
@@ -33,9 +30,10 @@ def lasso(analysis: Analysis) -> Live:
 def _penalised(analysis: Analysis, method: str, colour: str) -> Live:
     data, sd, p = analysis.data, analysis.sd, analysis.p
     path, cv = analysis.paths[method], analysis.errors[method]
-    names = [short(name) for name in data.columns]
+    names = short_names(data.columns)
     coefs = path.coefs_at(cv.lams)
     fig, axes = mosaic([["path", "error"], ["list", "fitted"]], figsize=(9, 5.4))
+    fig.set_layout_engine("constrained", wspace=0.07)  # two y labels meet in the middle
 
     # Name the curves that matter at the best λ; of the rest, draw those that ever grow largest.
     curves = coefs * sd
@@ -53,7 +51,7 @@ def _penalised(analysis: Analysis, method: str, colour: str) -> Live:
     cursor = axes["error"].axvline(cv.lam_min, color=INK, linewidth=1, clip_on=False)
 
     axes["list"].set_axis_off()
-    heading(axes["list"], "Coefficients" if p <= MOST_LISTED else f"The {MOST_LISTED} largest")
+    heading(axes["list"], "Coefficients" if p <= MOST_LISTED else "The largest coefficients")
     style = {"va": "top", "linespacing": 1.55, "in_layout": False}
     listed = [label(axes["list"], 0, 0.98, "", INK, **style)]
     listed += [label(axes["list"], x, 0.98, "", colour, ha="right", **style) for x in (0.68, 0.92)]
@@ -63,12 +61,13 @@ def _penalised(analysis: Analysis, method: str, colour: str) -> Live:
     widest = path.at(cv.lams[-1]).predict(X)  # the least penalty sets the limits
     (points,) = axes["fitted"].plot(y, widest, "o", color=colour, fillstyle="none", markersize=4)
     _fitted_axes(axes["fitted"], analysis, len(rows))
-    _use_fonts(fig, [*names, data.response])
+    use_fonts(fig, [*names, data.response])
 
     def update(lam: float) -> list[Artist]:
         fit = path.at(lam)
         size = fit.coef * sd
-        title.set_text(f"{method.title()}: {np.count_nonzero(fit.coef):,} of {p:,} columns in use")
+        used = f"{np.count_nonzero(fit.coef):,} of {p:,} column{'s' * (p > 1)}"
+        title.set_text(f"{method.title()}: {used} in use")
         top = np.arange(p)
         if p > MOST_LISTED:
             top = np.argsort(-np.abs(size), kind="stable")[: min(MOST_LISTED, np.sum(size != 0))]
@@ -125,18 +124,17 @@ def influence(analysis: Analysis) -> Live:
     fig, (left, right) = subplots(1, 2, figsize=(9, 3.7))
     dots = {"color": GREY, "fillstyle": "none", "markersize": 4}
     left.plot(h[rows], distance[rows], "o", **dots)
-    left.set(xlabel="leverage", ylabel="Cook's distance", xlim=(0, 1.45 * h[ranked].max()))
+    left.set(xlabel="leverage", ylabel="Cook's distance", xlim=(0, 1.05 * h[ranked].max()))
     left.set_ylim(0, top := 1.1 * distance[ranked[0]] or 1)
-    left.set_xticks([x for x in left.get_xticks() if x <= min(1, left.get_xlim()[1])])
-    names = [short(data.rows[i]) for i in ranked[:20]]
-    heights = spread(distance[ranked[:4]], 0.06 * top, 0.03 * top, top)
-    for i, name, height in zip(ranked, names, heights, strict=False):
-        label(left, h[i] + 0.025 * left.get_xlim()[1], height, name, INK, in_layout=False)
+    names, leaders = short_names([data.rows[i] for i in ranked[:20]]), ranked[:4]
+    labels = label_ends(left, distance[leaders], names, [INK] * len(leaders), gap=0.07)
+    ends = [(left.get_xlim()[1], top * text.get_position()[1]) for text in labels]
+    left.plot(*segments(np.c_[h, distance][leaders], ends), ":", color=GREY, linewidth=0.8)
     right.plot(data.y[rows], fitted[rows], "o", **dots)
     _fitted_axes(right, analysis, len(rows))
     title = heading(left, parse_math=False, in_layout=False)
     marks = [ax.plot([], [], "o", color=ORANGE, markeredgecolor=INK)[0] for ax in (left, right)]
-    _use_fonts(fig, [*names, data.response])
+    use_fonts(fig, [*names, data.response])
 
     def update(rank: int) -> list[Artist]:
         i = ranked[rank - 1]
@@ -159,7 +157,7 @@ def _fitted_axes(ax: Axes, analysis: Analysis, drawn: int) -> None:
     limits = min(ends), max(ends)
     ax.plot(limits, limits, color=GREY, linewidth=0.8)
     ax.set(xlim=limits, ylim=limits, ylabel="fitted")
-    ax.set_xlabel(f"observed {short(analysis.data.response, 36)}", parse_math=False)
+    ax.set_xlabel(f"observed {short(analysis.data.response, 26)}", parse_math=False)
     some = f" ({drawn} of {analysis.n:,} rows)" if drawn < analysis.n else ""
     heading(ax, f"Fitted against observed{some}")
 
@@ -170,29 +168,3 @@ def _sample(n: int) -> NDArray[np.int64]:
 
 def _digits(value: float) -> str:
     return f"{value:z.4g}".replace("-", "−")
-
-
-def short(name: str, most: int = 22) -> str:
-    """Cut the middle out of a long name: a dummy column's category is at its end."""
-    name = "".join(c if c.isprintable() else " " for c in name)
-    if any(unicodedata.east_asian_width(c) in "WF" for c in name):
-        most = 2 * (most // 3)
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
-
-
-def _use_fonts(figure: Figure, names: list[str]) -> None:
-    """Let the figure's text fall back on installed fonts for scripts that its own font lacks."""
-    lacking = set(map(ord, "".join(names))) - _characters(findfont("DejaVu Sans"))
-    families = ["DejaVu Sans"]
-    for font in fontManager.ttflist:
-        usual = font.style == "normal" and font.weight == 400 and "Last Resort" not in font.name
-        if lacking and usual and (found := lacking & _characters(font.fname)):
-            families.append(font.name)
-            lacking -= found
-    if families[1:]:
-        for text in figure.findobj(Text):
-            text.set_fontfamily([*families, "sans-serif"])
-
-
-def _characters(path: str) -> set[int]:
-    return set(get_font(path).get_charmap())
