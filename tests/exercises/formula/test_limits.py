@@ -59,6 +59,7 @@ def test_any_text_gets_a_verdict_and_stays_text():
         "9^9^9^9",
         "np.eye(100000)",
         "ones(10^9, 10^9)",
+        "np.diag(" + "ones(100), " * 80 + "1)",
         "sum_{i=1}^{10^12} i",
         "sum_{i=1}^99 sum_{j=1}^99 sum_{k=1}^99 sum_{l=1}^99 X'Y",
         "sum_{i=1}^{10^6} eye(100)",
@@ -78,6 +79,10 @@ def test_an_answer_past_a_limit_is_refused_in_little_memory(answer):
         tracemalloc.stop()
     assert (verdict.status, verdict.mistake) == ("unreadable", "limit")
     assert peak < 50e6
+
+
+def test_an_outer_product_of_matrices_is_not_built():
+    assert "two vectors" in sl.check("ridge_estimator", "outer(eye(100), eye(100))").message
 
 
 def test_an_answer_is_never_run(tmp_path):

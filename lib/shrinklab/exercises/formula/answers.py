@@ -16,7 +16,7 @@ _ASSIGNMENT = re.compile(r"\s*(\\?[^\W\d][\w.]*)\s*(?:<-|:?=(?!=))(.+)", re.DOTA
 _ARROW = re.compile(r"(?:^|(?<=[;\n]))\s*([\w.]+)(?:\(\w*\))?\s*<-(\s?)")
 _REMARK = re.compile(
     r"(?<=\S)[\s,;]+(?:\\q?quad\s*)?(?:\\text\{\s*)?\(?"
-    r"(?:since|because|as|assuming|which|(?<=, )the)\s[^=]*$"
+    r"(?:since|because|as|assuming|which|(?:(?<=, )|(?<=\())the)\s[^=]*$"
 )
 _SEPARATORS = ("_COMMA", "_ROW", "_AND", "_OR", "NEWLINE", "_THEN", "_ELSE")
 _ASIDE = re.compile(r"([^<>≤≥&]+)(?:,|\s\()\s*(?:\\q?quad\s*)?(\\?[^\W\d]+)\s*=([^=,<>]+)")

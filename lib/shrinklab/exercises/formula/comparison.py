@@ -132,7 +132,7 @@ def has_branches(node: Node) -> bool:
 def _is_root(node: Node) -> bool:
     if node.op == "pow":
         return any(part.op == "div" or "." in part.text for part in node.args[1].walk())
-    return (node.op, node.text) == ("call", "sqrt")
+    return node.op == "call" and node.text in ("sqrt", "norm")
 
 
 def _is_transcendental(node: Node) -> bool:

@@ -227,11 +227,10 @@ class Evaluator:
             return a * b
         if not a.ndim or not b.ndim:
             return self.scaled(node, a, b)
-        two_columns = a.shape == b.shape and a.shape[-1] == 1
-        if node.text == ".*" or (two_columns and self.summing):
+        if node.text == ".*" or (self.summing and a.shape == b.shape and a.shape[-1] == 1):
             self.formula.marked.add(node)
             return np.multiply(*self.paired(node, a, b))
-        if two_columns and node.text == "·":
+        if node.text == "·" and a.shape == (len(b), 1):
             self.formula.marked.add(node)
             a = a.T
         return self.product(node, a, b)
@@ -318,6 +317,8 @@ class Evaluator:
         return np.hstack([np.ravel(self.value(item)) for item in node.args])
 
     def _list(self, node: Node, *items: Node) -> Value:
+        if node.text and not self.flat and items and all(item.op == "list" for item in items):
+            return self._rows(node, *items)
         entries = self.entries(node)
         return entries if self.flat else entries.reshape(self.choose(node, [(-1, 1), (1, -1)]))
 
@@ -461,7 +462,7 @@ class Evaluator:
         return result
 
     def note_kinks(self, node: Node, values: list[Value]) -> None:
-        if node.text in KINKED:
+        if node.text in KINKED or node.text == "norm":
             self.switch(node, values[-1 if node.text == "copysign" else 0])
         elif node.text in PICKING:
             numbers = np.hstack([np.ravel(value) for value in values if value is not None])[:4]

@@ -86,6 +86,12 @@ def _matrix(data: Value, nrow: Value = None, ncol: Value = None, byrow: Value = 
     return entries.reshape((rows, columns), order="C" if byrow else "F")
 
 
+def _recycled(*parts: Value) -> list[Value]:
+    """Make a column of each number, as R's cbind(1, x) does."""
+    rows = max(len(column(part)) for part in parts)
+    return [part if np.ndim(part) else np.full(rows, part) for part in parts]
+
+
 def _sample(x: Value, ddof: Value = 1) -> Value:
     if min(column(x).shape) > 1 or np.size(x) <= max(ddof, 1):
         raise Undefined("A sample is a vector of several values.")
@@ -226,7 +232,7 @@ _TABLE: dict[str, Callable[..., Value]] = {
     "full": lambda shape, fill_value: np.full(_shape(shape), fill_value),
     "rep repeat": lambda x, times: np.tile(np.ravel(x), _side(times)),
     "matrix": _matrix,
-    "cbind column_stack": lambda x, *more: np.column_stack([x, *more]),
+    "cbind column_stack": lambda x, *more: np.column_stack(_recycled(x, *more)),
     "rbind": lambda x, *more: np.vstack([x, *more]),
     "nrow len NROW": lambda x: len(column(x)),
     "ncol NCOL": lambda x: column(x).shape[1],

@@ -167,11 +167,7 @@ class _Judge:
                 "The sides of an = here are not equal. Give one formula.", None, "ambiguous"
             )
         if right:
-            enlarged = magnified(formula, self.key, self.scope, self.budget)
-            if enlarged and not self.is_right(enlarged):
-                message = "A tiny term or a huge constant makes this differ from the exact answer."
-                return Judgement("wrong", "tiny-term", message, shown)
-            return Judgement("correct", None, "Correct.", shown)
+            return self.unless_tiny(formula)
         for other, status, message, mistake in other_readings(self.answer, formula):
             try:
                 if not self.is_right(other):
@@ -180,10 +176,18 @@ class _Judge:
                 continue  # The fault lies in a reading that the student may never have meant.
             if status == "unreadable":
                 raise Unreadable(message, None, "ambiguous")
-            return Judgement(
-                status, mistake, message, other.latex() if status == "correct" else shown
-            )
+            if status == "correct":
+                return self.unless_tiny(other)
+            return Judgement(status, mistake, message, shown)
         return Judgement("wrong", *self.diagnosis(formula, fault), shown)
+
+    def unless_tiny(self, formula: Formula) -> Judgement:
+        """Accept a formula that agrees at every point, unless its error is too small to see."""
+        enlarged = magnified(formula, self.key, self.scope, self.budget)
+        if enlarged and not self.is_right(enlarged):
+            message = "A tiny term or a huge constant makes this differ from the exact answer."
+            return Judgement("wrong", "tiny-term", message, formula.latex())
+        return Judgement("correct", None, "Correct.", formula.latex())
 
     def refuse_unfinished(self, formula: Formula) -> None:
         """Refuse an answer that leaves the work to an operator, unless the reference does too."""

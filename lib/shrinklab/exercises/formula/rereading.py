@@ -8,24 +8,24 @@ from typing import NamedTuple
 
 from .answers import Answer
 from .fitting import Formula
-from .tree import Unreadable
+from .tree import Node, Unreadable, call
 
 # A pattern, its replacement, and the verdict to give if only the mended text is right.
 _MENDS = [
-    (r"(?<=[\w)]) +(?=[\w(][^][]*\])", ", ", "correct", "Correct."),  # MATLAB's [a b]
+    (r"(?<=[\w)]) +(?=[\w(][^][]*\])", ", ", "correct", ""),  # MATLAB's [a b]
     (r"(?<=[\w)]) +(?=[\w(])", ", ", "unreadable", "Put a comma between the values."),
     (r"diag\((\\?\w+)\)", r"(\1) I", "unreadable", "Give diag its size, or multiply by I."),
     (r"\\math(?:bbm?|ds)\{1\}|𝟙", " I", "unreadable", "Write the identity as I."),
-    (r"\b[sS]um(?=\s*\([^()]*[_ᵢⱼ][^()]*[-−+])", "Σ", "correct", "Correct."),  # sum(h_i - a)^2
+    (r"\b[sS]um(?=\s*\([^()]*[_ᵢⱼ][^()]*[-−+])", "Σ", "correct", ""),  # sum(h_i - a)^2
     (
         r"(log|ln|sqrt|√)\s*([^\s(){}/]+\s*/\s*(?:\([^()]*\)|\w+))",
         r"\1(\2)",
         "unreadable",
         "It is unclear where the function's argument ends. Put it in brackets.",
     ),
-    (r"\+-", "±", "correct", "Correct."),
-    (r"(?:±|\\pm)(.*)(?:∓|\\mp)", r"+\1-", "correct", "Correct."),  # one pair, listed twice
-    (r"\bouter\(1, *1\)", "J", "correct", "Correct."),
+    (r"\+-", "±", "correct", ""),
+    (r"(?:±|\\pm)(.*)(?:∓|\\mp)", r"+\1-", "correct", ""),  # one pair, listed twice
+    (r"\bouter\(1, *1\)", "J", "correct", ""),
     (r"\bdiag\((?=.*,)", "(", "unreadable", "Give the values as a list, not as a matrix."),
     (r"\)\s?[-−]1(?![\d.])", ")^-1 ", "unreadable", "Is -1 meant as a power? Write it as ^-1."),
     (r"\)\s?\+(?=\s*(?:sgn|sign|\\))", ")_+", "unreadable", "Write a positive part as (x)_+."),
@@ -37,12 +37,16 @@ class Reading(NamedTuple):
 
     formula: Formula
     status: str = "correct"
-    message: str = "Correct."
+    message: str = ""
     mistake: str | None = None
 
 
 def other_readings(answer: Answer, formula: Formula) -> Iterator[Reading]:
     nodes, dialect = formula.nodes, formula.dialect
+    if dialect == "maths" and answer.lexicon.has_arrays():
+        loose = formula.like(formula.tree.rewritten(_as_on_paper))
+        if loose.structure != formula.structure:
+            yield Reading(loose)
     if any(node.op == "mul" and not node.text and node.args[0].op == "div" for node in nodes):
         message = "After a /, it is unclear where the denominator ends. Put it in brackets."
         yield Reading(answer.formulas(tight=True)[-1], "unreadable", message)
@@ -69,6 +73,15 @@ def other_readings(answer: Answer, formula: Formula) -> Iterator[Reading]:
             with suppress(Unreadable):
                 other = Answer(mended, answer.lexicon, answer.hidden).formulas()[-1]
                 yield Reading(other, status, message)
+
+
+def _as_on_paper(node: Node) -> Node:
+    """Read |v| as a length, and Σ2 as a sum of n twos."""
+    if (node.op, node.text) == ("call", "abs") and node.args[0].op == "group":
+        return call("norm", *node.args)
+    if (node.op, node.text) == ("call", "sum") and node.args[0].bare().op == "num":
+        return Node("sum", node.args[0], text="i")
+    return node
 
 
 def _as_mathematics(answer: Answer, code: Formula) -> Reading:

@@ -13,7 +13,7 @@ from .functions import Value
 from .names import Lexicon, Name
 from .reading import dialect_of, read
 from .symbols import Declaration
-from .tree import Node, Undefined, Unreadable
+from .tree import Node, Unreadable
 
 
 class FaultyDefinition(ValueError):
@@ -207,9 +207,9 @@ class Point:
 
     def reach(self, index: str) -> int:
         if index not in self.scope.declared:
-            raise Undefined(
-                f"Nothing says how far {index} runs. Write sum_{{{index}=1}}^n.", "undefined"
-            )
+            if index == "i" and "n" in self.scope.sizes:
+                return int(self.values["n"])
+            raise Unreadable(f"Nothing says how far {index} runs. Write sum_{{{index}=1}}^n.")
         side = self.scope.declared[index].words[0]
         return int(self.values.get(side, side))
 

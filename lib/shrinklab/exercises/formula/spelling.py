@@ -121,6 +121,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"\\frac\s*([\dA-Za-z]|{_LETTER}\b)", r"\\frac{\1}"),
     (r"(\\frac\s*\{[^{}]*\})\s*(\d)", r"\1{\2}"),
     (r"\bt\(1\)", " 1'"),
+    (r"\(1\)\s*\(1\)(?=['^])", " 1 1"),
     (r"(?:\+\s*)?\(\s*(?:\+/?-|±)\s*\)|\+\s*/\s*-|\+-(?=\s)|\bplus or minus\b", "±"),
     (r"-/\+", "∓"),
     (r"\bexp\s*\^", " e^"),

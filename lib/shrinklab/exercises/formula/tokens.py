@@ -283,7 +283,10 @@ class _Scanner:
     def special(self, match: re.Match[str]) -> bool:
         text, kind, end = self.text, _SPECIALS[match[0]], match.end()
         if kind in ("e", "pi", "delta"):
-            return self.emit("SPECIAL", kind, end)
+            self.emit("SPECIAL", kind, end)
+            if kind == "delta":
+                self.indices(2)
+            return True
         if not self.arrays and not _BRACKET.match(text, end + text.startswith("_", end)):
             return False
         self.emit("SPECIAL", kind, end)
@@ -292,6 +295,15 @@ class _Scanner:
         if size := re.compile(pattern).match(text, end):
             self.emit("SUBSCRIPT", size[0].strip("()").replace(" ", ""), size.end())
         return True
+
+    def indices(self, count: int) -> bool:
+        """Read indices that have no underscore, as in hi, Hij or H(i, j)."""
+        pattern = rf"[ijk]{{{count}}}(?!nv|f\b|_)|\([ijk](?:, ?[ijk]){{{count - 1}}}\)"
+        match = re.compile(pattern).match(self.text, self.at)
+        letters = re.sub(r"\W", "", match[0]) if match else ""
+        if match and set(letters) <= self.lexicon.indices:
+            return self.emit("SUBSCRIPT", letters, match.end())
+        return False
 
     def letter(self) -> bool:
         """Read the t of XtX, an index, or the h of h_ii."""
@@ -319,9 +331,8 @@ class _Scanner:
             numbered = any(other.startswith(name + "_") for other in ranks)
             if "q" in match[0] or name in ("sigma", "tau") or not (numbered or "_" in match[0]):
                 return self.emit("MARK", "2", match.end())
-        joined = re.compile(f"[ijk]{{{ranks[name]}}}(?!nv|f\\b|_)").match(text, end)
-        if joined and joined[0] and set(joined[0]) <= self.lexicon.indices:
-            return self.emit("SUBSCRIPT", joined[0], joined.end())  # hi, Hij
+        if ranks[name] and self.indices(ranks[name]):
+            return True
         if match := re.compile(r"\d").match(text, end):
             if ranks[name] == 1:
                 return self.emit("SUBSCRIPT", match[0], match.end())
