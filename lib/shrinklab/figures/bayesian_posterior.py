@@ -11,14 +11,12 @@ from .contours import level_sets
 from .parts import OLS, RIDGE, heading, label, number
 from .plane import cloud, plane, segments, specks
 
-LEVELS = (1, 4)  # one and two standard deviations from the centre
-
 
 def _sample(n: int) -> tuple[Array, Array]:
     """Return a column of ones beside x, and y, scattered about a falling line."""
-    rng = np.random.default_rng(5)
-    x = -1 + 3 * ((0.85 + 0.618 * np.arange(n)) % 1)  # evenly spread, however few are used
-    return np.column_stack([np.ones(n), x]), 2.4 - 1.6 * x + rng.normal(size=n)
+    rng = np.random.default_rng(4)
+    x = -1 + 3 * ((0.3 + 0.618 * np.arange(n)) % 1)  # evenly spread, however few are used
+    return np.column_stack([np.ones(n), x]), 1.5 - 1.2 * x + 0.8 * rng.normal(size=n)
 
 
 def belief() -> Live:
@@ -29,8 +27,8 @@ def belief() -> Live:
     ends = np.array([[1, -1.5], [1, 2.5]])
 
     fig, (left, right) = subplots(1, 2, width_ratios=[1, 1.1])
-    plane(left, 3.6, ("intercept β₁", "slope β₂"))
-    right.set(xlim=ends[:, 1], ylim=(-6, 8), xlabel="x", ylabel="Y")
+    plane(left, 3.2, ("intercept β₁", "slope β₂"))
+    right.set(xlim=ends[:, 1], ylim=(-5, 7), xlabel="x", ylabel="Y")
     (prior,) = left.plot([], [], "--", color=GREEN, linewidth=1.2)
     (likelihood,) = left.plot([], [], color=OLS, linewidth=1)
     (rings,) = left.plot([], [], color=RIDGE, linewidth=1.8)
@@ -50,9 +48,9 @@ def belief() -> Live:
         X, y = np.vstack([design[:n], [0, 0]]), np.append(response[:n], 0)
         after = posterior(X, y, sigma**2, tau**2)
         best = np.linalg.lstsq(X, y)[0]
-        prior.set_data(*level_sets(np.eye(2) / tau**2, [0, 0], LEVELS, points=49))
-        likelihood.set_data(*level_sets(X.T @ X / sigma**2, best, LEVELS, points=49))
-        rings.set_data(*level_sets(np.linalg.inv(after.cov), after.mean, LEVELS, points=49))
+        prior.set_data(*level_sets(np.eye(2) / tau**2, [0, 0], 1))
+        likelihood.set_data(*level_sets(X.T @ X / sigma**2, best, 1))
+        rings.set_data(*level_sets(np.linalg.inv(after.cov), after.mean, 1))
         peak.set_data(*(best[:, None] if n > 1 else ([], [])))
         mode.set_data(*after.mean[:, None])
         heights = (after.mean + normals @ np.linalg.cholesky(after.cov).T) @ ends.T
@@ -73,9 +71,9 @@ def belief() -> Live:
         alt="Left: contours of the prior, the likelihood and the posterior of a line's intercept "
         "and slope. Right: the data, with lines drawn from the posterior. A small τ holds the "
         "posterior at the origin; more data or less noise move it to least squares and narrow it.",
-        tau=slider("prior sd τ", 0.05, 3.5, value=0.5, steps=61, log=True),
-        sigma=slider("noise sd σ", 0.25, 2.5, value=1, steps=46),
-        n=slider("points n", values=range(51), value=6),
+        tau=slider("prior sd τ", 0.05, 3, value=0.6, steps=61, log=True),
+        sigma=slider("noise sd σ", 0.2, 1.6, value=1.2, steps=29),
+        n=slider("points n", values=range(51), value=5),
     )
 
 
@@ -90,7 +88,7 @@ def intercept_prior() -> Live:
     panels = []
     for ax in axes:
         ax.set(xlim=(-1.5, 2.5), ylim=(-17, 17), xlabel="x")
-        ax.plot(*segments([-1.5, 0], [2.5, 0]), color="#dddddd", linewidth=0.8)
+        ax.axhline(0, color="#dddddd", linewidth=0.8)
         (band,) = ax.fill([0], [0], color=RIDGE, alpha=0.2, linewidth=0)
         (line,) = ax.plot([], [], color=RIDGE, linewidth=2)
         (dots,) = ax.plot([], [], "o", color=INK, markersize=4)
