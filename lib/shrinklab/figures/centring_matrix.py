@@ -77,10 +77,11 @@ def shadow() -> Live:
         alt="Left: a vector in three dimensions above the plane of vectors that sum to zero, with "
         "its shadow on that plane. Right: its three entries, and their distances from their mean. "
         "Adding one number to every entry lifts the vector straight up but not its shadow.",
-        shift=slider("add to all", -1.2, 1.2, value=1.1, steps=49),
-        first=slider("move x₁", -2, 2, value=-2, steps=41),
-        second=slider("move x₂", -2, 2, value=1.1, steps=41),
-        turn=slider("turn (°)", values=range(-180, 181, 5), value=-20),
+        shift=slider("add to all", -1.2, 1.2, value=0.5, steps=49),
+        first=slider("move x₁", -2, 2, value=-1, steps=41),
+        second=slider("move x₂", -2, 2, value=1.8, steps=41),
+        # At a multiple of 60°, an axis and its name would lie on the line of equal entries.
+        turn=slider("turn (°)", values=range(-175, 176, 10), value=-25),
     )
 
 
