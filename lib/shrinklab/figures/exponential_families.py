@@ -1,5 +1,6 @@
 """Notebook 16: a distribution beside its log normaliser, whose slope is the mean of t(X)."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from .parts import heading, label, number
 from .plane import cloud, segments, specks
 
 TRIALS = 6
+ETAS = np.arange(-20, 21) / 10  # the values of either natural parameter, in every family
 CORNERS = np.array([[0.12, 0.06], [0.88, 0.06], [0.5, 0.92]])  # of the triangle, in its panel
 
 
@@ -58,58 +60,56 @@ def _slope(family: Family, eta: Array, k: int) -> float:
 
 
 class View(NamedTuple):
-    """How one family is shown. `x` is None where the outcomes fill a triangle."""
+    """How one family is shown. It takes the first of `grids` and of `tops` that is big enough."""
 
     usual: str
     statistics: tuple[str, ...]
-    ranges: tuple[tuple[float, float], ...]  # of each natural parameter
-    x: Array | None = None
-    top: float = 1
+    needs: str = ""
+    grids: tuple[Array, ...] = ()  # none where the outcomes fill a triangle
+    tops: tuple[float, ...] = (1,)
 
 
+_UNIT = np.linspace(1e-12, 1 - 1e-12, 151)
 VIEWS = {
-    "Bernoulli": View("π", ("X",), ((-4, 4),), np.arange(2)),
-    "Poisson": View("μ", ("X",), ((-1, 2),), np.arange(21), 0.8),
-    "Gaussian": View("(μ, σ²)", ("X", "X²"), ((-2, 2), (-1.4, -0.4)), np.linspace(-6, 6, 121), 0.7),
-    "gamma": View("(α, β)", ("log X", "X"), ((0, 3), (-1, -0.5)), np.linspace(1e-9, 20, 121), 1),
-    "beta": View(
-        "(α, β)", ("log X", "log(1 − X)"), ((0, 5), (0, 5)), np.linspace(1e-9, 1 - 1e-9, 101), 6
-    ),
-    "multinomial": View("π", ("X₁", "X₂"), ((-2.5, 2.5), (-2.5, 2.5))),
-    "Dirichlet": View("α", ("log X₁", "log X₂"), ((-0.5, 9.5), (-0.5, 9.5))),
+    "Bernoulli": View("π", ("X",), grids=(np.arange(2),)),
+    "Poisson": View("μ", ("X",), grids=(np.arange(21),)),
+    "Gaussian": View("(μ, σ²)", ("X", "X²"), "η₂ < 0", (12 * _UNIT - 6, 40 * _UNIT - 20), (0.8,)),
+    "gamma": View("(α, β)", ("log X", "X"), "η₁ > −1, η₂ < 0", (20 * _UNIT, 100 * _UNIT), (0.5, 2)),
+    "beta": View("(α, β)", ("log X", "log(1 − X)"), "η₁ > −1, η₂ > −1", (_UNIT,), (3,)),
+    "multinomial": View("π", ("X₁", "X₂")),
+    "Dirichlet": View("α", ("log X₁", "log X₂"), "η₁ > −1, η₂ > −1"),
 }
 
 
-class _Scale:
-    """Names the ends of an axes that runs from 0 to 1. Moving real limits is far slower."""
+def _a(family: Family, eta: Array) -> float:
+    """Return a(η), or NaN where the total weight is infinite."""
+    try:
+        return family.a(eta)
+    except ValueError:
+        return np.nan
+
+
+def _short(value: float) -> str:
+    return f"{round(value, 1):zg}".replace("-", "−")
+
+
+class _Distribution:
+    """Draws any of the seven: as bars, as a curve, or on the triangle of three categories.
+
+    The axes run from 0 to 1, and labels name their ends. Moving real limits is far slower.
+    """
+
+    FRAME = (-0.055, -0.04, -0.04, -0.055, 0, 0, 0, 1, 1), (1, 1, 0, 0, 0, -0.02, 0, 0, -0.02)
 
     def __init__(self, ax: Axes) -> None:
         ax.set(xlim=(-0.04, 1.04), ylim=(0, 1.04), xticks=[], yticks=[])
         ax.spines[:].set_visible(False)
-        # Blank labels keep room for the ones that move.
-        ax.set_xlabel(" ", labelpad=10)
-        ax.set_ylabel(" ", labelpad=18)
-        marks = [[-0.055, -0.04, -0.04, -0.055, 0, 0, 0, 1, 1], [1, 1, 0, 0, 0, -0.02, 0, 0, -0.02]]
-        (self.frame,) = ax.plot(*marks, color=GREY, linewidth=0.8, clip_on=False)
-        below = [label(ax, x, -0.07, "", INK, ha="center") for x in (0, 0.5, 1)]
-        beside = [label(ax, -0.065, y, "", INK, ha="right") for y in (0, 0.5, 1)]
-        beside[1].set_rotation(90)
-        self.texts = below + beside
-
-    def show(self, *marks: float | str) -> None:
-        """Write the start, name and end of the horizontal scale, and then of the vertical."""
-        for text, mark in zip(self.texts, marks, strict=True):
-            words = mark if isinstance(mark, str) else f"{round(mark, 1):zg}".replace("-", "−")
-            text.set(text=words, visible=True)
-
-
-class _Distribution:
-    """Draws any of the seven: as bars, as a curve, or on the triangle of three categories."""
-
-    def __init__(self, ax: Axes) -> None:
-        self.scale = _Scale(ax)
-        self.frame = self.scale.frame.get_data()
-        (self.line,) = ax.plot([], [], color=BLUE, solid_capstyle="butt")
+        ax.set_ylabel(" ", labelpad=18)  # keeps room for the labels that move
+        (self.frame,) = ax.plot(*self.FRAME, color=GREY, linewidth=0.8, clip_on=False)
+        self.below = [label(ax, x, -0.07, "", INK, ha="center") for x in (0, 0.5, 1)]
+        self.beside = [label(ax, -0.065, y, "", INK, ha="right") for y in (0, 0.5, 1)]
+        self.beside[1].set_rotation(90)
+        (self.line,) = ax.plot([], [], solid_capstyle="butt")
         self.bubbles = ax.scatter([], [], color=BLUE, linewidths=0)
         self.draws = cloud(ax, BLUE)
         places = CORNERS + np.array([[-0.06, 0], [0.06, 0], [0, 0.06]])
@@ -121,27 +121,47 @@ class _Distribution:
         self.counts = np.array([(i, j, TRIALS - i - j) for i, j in pairs])
         self.uniforms = np.random.default_rng(0).random((150, 3))
 
-    def show(self, family: Family, view: View, eta: Array) -> list[Artist]:
-        parts = [self.line, self.bubbles, self.draws, *self.names, *self.scale.texts]
+    def show(self, family: Family, view: View, eta: Array, allowed: bool) -> list[Artist]:
+        parts = [self.line, self.bubbles, self.draws, *self.names, *self.below, *self.beside]
         for part in parts:
             part.set_visible(False)
-        if view.x is None:
-            self._on_triangle(family, eta)
+        if not view.grids:
+            self._on_triangle(family, eta, allowed)
+        elif allowed:
+            self._density(family, view, eta)
         else:
-            self._on_line(family, view.x, view.top, eta)
-        return [*parts, self.scale.frame]
+            x = view.grids[0]
+            weights = family.h(x) * np.exp(family.t(x) @ eta)
+            self._on_line(x, weights / weights[1:-1].max(), GREY, "weight, before rescaling", "")
+        return [*parts, self.frame]
 
-    def _on_line(self, family: Family, x: Array, top: float, eta: Array) -> None:
-        place, height = (x - x[0]) / (x[-1] - x[0]), family.density(x, eta) / top
+    def _density(self, family: Family, view: View, eta: Array) -> None:
+        x = view.grids[0]
+        if len(view.grids) > 1:
+            k = view.statistics.index("X")
+            if abs(family.mean(eta)[k]) + 3 * np.sqrt(family.cov(eta)[k, k]) > x[-1]:
+                x = view.grids[1]
+        heights = family.density(x, eta)
+        pole = any("log" in t and power < 0 for t, power in zip(view.statistics, eta, strict=True))
+        tallest = heights[1:-1].max() if pole else heights.max()
+        top = next((top for top in view.tops if tallest <= top), view.tops[-1])
+        name = "probability" if x.dtype.kind == "i" else "density" + pole * " (unbounded)"
+        self._on_line(x, heights / top, BLUE, name, _short(top))
+
+    def _on_line(self, x: Array, heights: Array, colour: str, name: str, top: str) -> None:
+        tops = np.c_[(x - x[0]) / (x[-1] - x[0]), np.minimum(heights, 10)]
         discrete = x.dtype.kind == "i"
-        tops = np.c_[place, height]
         self.line.set_data(*(segments(tops * [1, 0], tops) if discrete else tops.T))
-        self.line.set(linewidth=8 if discrete else 2, visible=True)
-        self.scale.frame.set_data(*self.frame)
-        self.scale.show(x[0], "x", x[-1], 0, "probability" if discrete else "density", top)
+        self.line.set(color=colour, linewidth=8 if discrete else 2, visible=True)
+        self.frame.set_data(*self.FRAME)
+        marks = [_short(x[0]), "x", _short(x[-1]), "0", name, top]
+        for text, mark in zip(self.below + self.beside, marks, strict=True):
+            text.set(text=mark, visible=True)
 
-    def _on_triangle(self, family: Family, eta: Array) -> None:
-        if family.name == "multinomial":
+    def _on_triangle(self, family: Family, eta: Array, allowed: bool) -> None:
+        if not allowed:
+            caption = "infinite weight piles up along an edge"
+        elif family.name == "multinomial":
             self.bubbles.set(offsets=self.counts / TRIALS @ CORNERS, visible=True)
             self.bubbles.set_sizes(900 * family.density(self.counts, eta))
             caption = f"counts in {TRIALS} trials; area shows probability"
@@ -150,14 +170,14 @@ class _Distribution:
             self.draws.set_data(*specks(gammas / gammas.sum(axis=1, keepdims=True) @ CORNERS))
             self.draws.set_visible(True)
             caption = f"{len(gammas)} draws of three proportions"
-        self.scale.frame.set_data(*CORNERS[[0, 1, 2, 0]].T)
-        self.scale.texts[1].set(text=caption, visible=True)
+        self.frame.set_data(*CORNERS[[0, 1, 2, 0]].T)
+        self.below[1].set(text=caption, visible=True)
         for name in self.names:
             name.set_visible(True)
 
 
-def _listed(values: Array) -> str:
-    entries = ", ".join(map(number, values))
+def _listed(values: Array, decimals: int = 2) -> str:
+    entries = ", ".join(number(value, decimals) for value in values)
     return f"({entries})" if len(values) > 1 else entries
 
 
@@ -168,55 +188,69 @@ def explore(family: str = "gamma") -> Live:
         for name in VIEWS
     }
     fig, (left, right) = subplots(1, 2)
-    distribution, scale = _Distribution(left), _Scale(right)
+    distribution = _Distribution(left)
+    right.set(xlim=(-2.5, 2.5), ylim=(-0.13, 1.13), xticks=range(-2, 3), xlabel=" ", ylabel="a(η)")
+    right.set_yticks([0, 1], ["", ""])
+    ends = [label(right, -2.62, y, "", INK, ha="right") for y in (0, 1)]
+    axis_name = label(right, 0, -0.29, "", INK, ha="center", fontsize=10)
+    (beyond,) = right.fill([0], [0], color=GREY, alpha=0.15, linewidth=0)
+    infinite = label(right, 0, 0.5, "a = ∞", GREY, ha="center")
     (curve,) = right.plot([], [], color=INK)
     (tangent,) = right.plot([], [], "-o", color=ORANGE, linewidth=2, markevery=[1])
     usual, natural = heading(left, " \n "), heading(right, " \n ")
-    grid, steps = np.linspace(0, 1, 26), np.array([-0.15, 0, 0.15])
 
-    def eta_at(name: str, shares: list[float]) -> Array:
-        ranges = VIEWS[name].ranges
-        eta = [
-            low + share * (high - low) for share, (low, high) in zip(shares, ranges, strict=False)
-        ]
-        return np.array([*eta, 2] if name == "Dirichlet" else eta)
+    @cache
+    def cut(name: str, k: int, others: tuple[float, ...]) -> Array:
+        rows = np.insert(np.tile(others, (len(ETAS), 1)), k, ETAS, axis=1)
+        return np.array([_a(families[name], row) for row in rows])
 
-    def limits(name: str) -> tuple[float, float]:
-        values = [families[name].a(eta_at(name, [u, v])) for u in grid[::5] for v in grid[::5]]
-        return np.floor(min(values) - 0.1), np.ceil(max(values))
-
-    heights = {name: limits(name) for name in VIEWS}
-
-    def update(first: int, second: int, name: str, along: int) -> list[Artist]:
-        chosen, view, shares = families[name], VIEWS[name], [first / 100, second / 100]
-        k, eta = min(along, len(view.ranges) - 1), eta_at(name, shares)
-        (low, high), (start, end) = heights[name], view.ranges[k]
-        sliced = np.tile(eta, (len(grid), 1))
-        sliced[:, k] = start + grid * (end - start)
-        curve.set_data(grid, (np.array([chosen.a(row) for row in sliced]) - low) / (high - low))
-        slope = _slope(chosen, eta, k)
-        touching = chosen.a(eta) + slope * steps * (end - start)
-        tangent.set_data(shares[k] + steps, (touching - low) / (high - low))
-        symbol = "η" if len(eta) == 1 else f"η{'₁₂'[k]}"
-        scale.show(start, symbol, end, low, "a(η)", high)
-        usual.set_text(
-            f"usual: {view.usual} = {_listed(chosen.usual(eta))}\n"
-            f"mean of {view.statistics[k]} = {number(chosen.mean(eta)[k], 3)}"
-        )
-        natural.set_text(
-            f"natural: η = {_listed(eta)}{', and there is no η₂' if len(eta) == 1 else ''}\n"
-            f"slope of a along {symbol} = {number(slope, 3)}"
-        )
-        return [*distribution.show(chosen, view, eta), curve, tangent, *scale.texts, usual, natural]
+    def update(first: float, second: float, name: str, along: int) -> list[Artist]:
+        chosen, view = families[name], VIEWS[name]
+        eta = np.array([first, second, 1.0])[: len(view.statistics) + (name == "Dirichlet")]
+        k = min(along, len(eta) - 1)
+        a, values = _a(chosen, eta), cut(name, k, tuple(np.delete(eta, k)))
+        allowed, finite = bool(np.isfinite(a)), np.isfinite(values)
+        low, high = 0, 1
+        if finite.any():
+            low, high = np.floor(np.nanmin(values)), np.ceil(np.nanmax(values))
+        curve.set_data(ETAS, (values - low) / (high - low))
+        for text, value in zip(ends, (low, high), strict=True):
+            text.set_text(_short(value) if finite.any() else "")
+        edges = np.r_[-2.5, ETAS[1:-1], 2.5][~finite]  # a is infinite on one stretch, or none
+        start, end = edges[[0, -1]] if len(edges) else (0, 0)
+        beyond.set_xy([[start, -1], [end, -1], [end, 2], [start, 2]])
+        infinite.set(x=(start + end) / 2, visible=start < end)
+        axis_name.set_text(symbol := "η" if len(eta) == 1 else f"η{'₁₂'[k]}")
+        given = f"natural: η = {_listed(eta, 1)}" + (len(eta) == 1) * ", and there is no η₂"
+        if allowed:
+            # Rounding away the error of measurement makes a tie such as 0.3125 print alike in both.
+            slope, mean = np.round([_slope(chosen, eta, k), chosen.mean(eta)[k]], 5)
+            step = np.array([1, slope / (high - low)])
+            step *= 0.12 / np.hypot(step[0] / 4, step[1])  # as long on the page at any slope
+            tangent.set_data(
+                *(np.outer([-1, 0, 1], step) + np.r_[eta[k], (a - low) / (high - low)]).T
+            )
+            usual.set_text(
+                f"usual: {view.usual} = {_listed(chosen.usual(eta))}\n"
+                f"mean of {view.statistics[k]} = {number(mean, 3)}"
+            )
+            natural.set_text(f"{given}\nslope of a along {symbol} = {number(slope, 3)}")
+        else:
+            usual.set_text("No distribution:\nthe total weight is infinite")
+            natural.set_text(f"{given}\nthe {name} needs {view.needs}")
+        tangent.set_visible(allowed)
+        drawn = distribution.show(chosen, view, eta, allowed)
+        return [*drawn, beyond, infinite, curve, tangent, *ends, axis_name, usual, natural]
 
     return Live(
         fig,
         update,
         alt="Left: a distribution from one of seven families, with its usual parameters and the "
         "mean of one sufficient statistic. Right: its log normaliser against the matching natural "
-        "parameter, with a tangent. The curve bends upwards, and its slope is that mean.",
-        first=slider("η₁ (% of range)", values=range(0, 101, 2), value=60),
-        second=slider("η₂ (% of range)", values=range(0, 101, 2), value=40),
+        "parameter, with a tangent. The curve bends upwards, and its slope is that mean. Where "
+        "it is infinite the panel is shaded, and there is no distribution.",
+        first=slider("η₁", values=ETAS.tolist(), value=1),
+        second=slider("η₂", values=ETAS.tolist(), value=-0.5),
         name=choice("family", list(VIEWS), value=family),
         along=choice("slope along", {"η₁": 0, "η₂": 1}),
     )
