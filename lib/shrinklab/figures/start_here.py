@@ -1,15 +1,18 @@
 """Notebook 00: a figure to practise on, and the translator between conventions for λ."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.transforms import offset_copy
 
 from ..data.datasets import Dataset
-from ..live import GREY, INK, Live, Point, choice, slider, subplots
+from ..live import GREY, INK, Live, choice, slider, subplots
 from ..maths.conventions import convert_lam, standardise
 from ..maths.lasso_regression import lasso_path
 from ..maths.ridge_regression import ridge, ridge_path
 from .parts import LASSO, OLS, RIDGE, heading, label, log_axis
+from .plane import handle
 
 # Each row of the translator: a convention, and what one unit of the row is worth in it.
 ROWS = {
@@ -61,16 +64,14 @@ def first_taste() -> Live:
         )
         return [exact, shrunk, dots, title]
 
-    track = ax.inset_axes((-1, -2.4, 2, 4.8), transform=ax.transData)  # keeps the curves in view
-    track.set(xlim=(-1, 1), ylim=(-2.4, 2.4), in_layout=False)
-    track.set_axis_off()
+    point = replace(handle("One of the points", ax, x[held], y[held], reach=2.4), moves="y")
     return Live(
         fig,
         update,
         alt="Noisy points about a smooth curve. Least squares wiggles through every point. As λ "
         "grows, the ridge fit first comes closer to the true curve, and then flattens to a line.",
         lam=slider("penalty λ", 0.001, 100, value=0.03, log=True),
-        point=Point("One of the points", track, x[held], y[held], moves="y"),
+        point=point,
     )
 
 
