@@ -57,6 +57,7 @@ def test_derivations_are_folded(notebook):
             folded = folded if len(heading[0]) > folded else 0
             if not folded and cell.metadata.get("jp-MarkdownHeadingCollapsed"):
                 folded = len(heading[0])
+                assert "\n" not in cell.source, "text in a collapsed heading's cell stays in view"
         assert bool(folded) == ("derivation" in cell.metadata.get("tags", [])), cell.source
 
 

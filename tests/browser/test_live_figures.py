@@ -122,6 +122,13 @@ def test_swiss_is_a_picture_until_run_and_then_sweeps_both_paths(lab):
     cell.get_by_role("slider").first.press("End")
     expect(cell.locator(".frame")).to_contain_text("0 of 5 columns")
 
+    heading = show_cell(page, "### Derivation")
+    expect(heading).to_be_visible()
+    first_step = page.locator(".jp-RenderedMarkdown", has_text="Multiplying an objective")
+    expect(first_step).to_be_hidden()
+    heading.locator(".jp-collapseHeadingButton").click()
+    expect(first_step).to_be_visible()
+
 
 def test_the_server_is_on_loopback_and_wants_its_token(lab):
     assert lab.server["hostname"] == "127.0.0.1"
