@@ -253,3 +253,10 @@ def test_memory_is_a_small_multiple_of_the_table(read, tmp_path):
     tracemalloc.stop()
     assert data.X.shape == (8000, 49)
     assert peak < 4 * values.nbytes
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_a_mostly_blank_column_of_notes_does_not_name_the_rows(read):
+    notes = {2: "moved away", 5: "sample spilt"}
+    lines = [f"{101 + i},{i * i % 7},{i % 4},{notes.get(i, '')}" for i in range(8)]
+    assert read("\n".join(["id,Yield,rain,notes", *lines])).rows[:3] == ["101", "102", "103"]

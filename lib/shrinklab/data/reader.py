@@ -94,10 +94,14 @@ class Source:
 
     @cached_property
     def labels(self) -> Column | None:
-        """The column that names the rows: words rather than serial numbers, if there are both."""
+        """The column that names the rows: a well-filled one, and words before serial numbers."""
+
+        def drawbacks(column: Column) -> tuple[bool, bool]:
+            mostly_blank = bool(np.isnan(column.values).mean() > 0.5)
+            return mostly_blank, all(level.isdigit() for level in column.levels[:20])
+
         found = [column for column in self.columns if column.kind in ("labels", "index")]
-        worded = (c for c in found if not all(level.isdigit() for level in c.levels[:20]))
-        return next(worded, found[0] if found else None)
+        return min(found, key=drawbacks, default=None)
 
     def why_not(self, column: Column) -> str:
         """Say why a column is no predictor unless asked for, or return "" if it is one."""
@@ -210,7 +214,7 @@ class Source:
                 places.append(f"row {self.lines[i]}{label}, column {listed(empty, 4)}")
             raise ValueError(
                 f"Values are missing in {len(gaps):,} of {len(missing):,} rows: {'; '.join(places)}"
-                f"{'; ...' if len(gaps) > 8 else ''}. Fill them in, leave those columns out, or "
+                f"{'; and more' if len(gaps) > 8 else ''}. Fill them in, leave those columns out, or "
                 "drop the rows with drop_missing=True."
             )
         missing[self.short] = True
