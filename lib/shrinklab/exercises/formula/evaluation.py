@@ -25,6 +25,7 @@ _CONSTANTS = {
     "inf": np.float64(np.inf),
     "none": None,
 }
+_ALREADY_CHECKED = {"name", "group"}
 
 
 class Budget:
@@ -86,13 +87,13 @@ class Evaluator:
         if node.op in _CONSTANTS:
             return _CONSTANTS[node.op]
         try:
-            result = getattr(self, "_" + node.op)(node, *node.args)
+            result = _METHODS[node.op](self, node, *node.args)
         except (Undefined, Unreadable):
             raise
-        except (ValueError, TypeError, IndexError, AttributeError, OverflowError):
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
             raise Undefined(f"The parts of {plain(node)} do not fit together.") from None
         self.done += 1
-        if type(result) is np.float64 or result is None:
+        if type(result) is np.float64 or result is None or node.op in _ALREADY_CHECKED:
             return result
         result = np.asarray(result, dtype=float)
         if result.size == 1:
@@ -145,13 +146,10 @@ class Evaluator:
 
     def filled(self, name: str, sides: list[Value]) -> Value:
         """Return an identity or an array of ones, which may be as large as the data are."""
-        if all(np.ndim(side) == 0 and side in self.point.sides for side in sides):
-            return (
-                np.eye(int(sides[0]), int(sides[-1]))
-                if name == "eye"
-                else np.ones([*map(int, sides)])
-            )
-        return FUNCTIONS[name](*sides)
+        if not all(np.isscalar(side) and side in self.point.sides for side in sides):
+            return FUNCTIONS[name](*sides)
+        shape = [int(side) for side in sides]
+        return np.eye(shape[0], shape[-1]) if name == "eye" else np.ones(shape)
 
     def _eye(self, node: Node, *sizes: Node) -> Value:
         return self.filled(node.op, self.side(node, *sizes))
@@ -469,3 +467,6 @@ class Evaluator:
             for i, a in enumerate(numbers):
                 for j, b in enumerate(numbers[:i]):
                     self.switch((node, i, j), a - b)
+
+
+_METHODS = {name[1:]: method for name, method in vars(Evaluator).items() if name[0] == "_"}

@@ -204,6 +204,8 @@ class _Judge:
             raise Unreadable(message, None, "echo")
 
     def loose_indices(self, formula: Formula) -> set[str]:
+        if not any(node.op == "index" for node in formula.nodes):
+            return set()
         return formula.tree.free_indices() - self.key.tree.free_indices()
 
     def refuse_unclear(self, formula: Formula) -> None:

@@ -97,7 +97,8 @@ class _Builder:
     """One method for each rule of the grammar."""
 
     def __init__(self, lexicon: Lexicon, dialect: str, tight: bool, flat: list[Token]) -> None:
-        self.lexicon, self.dialect, self.tight, self.code = lexicon, dialect, tight, _is_code(flat)
+        self.lexicon, self.dialect, self.tight = lexicon, dialect, tight
+        self.code = dialect != "maths" and _is_code(flat)
         self.dot = "" if dialect == "maths" else "."
         self.from_zero = any(token.type == "SLICE" and "0" in token.value for token in flat)
 
@@ -109,10 +110,10 @@ class _Builder:
             self.build(child, depth + 1) if isinstance(child, lark.Tree) else child.value
             for child in tree.children
         ]
-        tokens = [child for child in tree.children if isinstance(child, lark.Token)]
         try:
             return getattr(self, tree.data)(*parts)
         except Unreadable as error:
+            tokens = [child for child in tree.children if isinstance(child, lark.Token)]
             if error.place is None and tokens:
                 error.place = tokens[0].start_pos
             raise

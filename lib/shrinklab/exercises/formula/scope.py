@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -199,7 +199,7 @@ class Point:
         point.changed = changes
         return point
 
-    @property
+    @cached_property
     def sides(self) -> list[int]:
         """Return the sizes that an I, 1 or J may take, likeliest first."""
         named = sorted(self.scope.sizes, key=lambda name: name != "n")

@@ -54,7 +54,7 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            stack.extend(reversed(node.args))
+            stack += node.args[::-1]
 
     def size(self) -> int:
         return sum(1 for _ in self.walk())
