@@ -69,7 +69,8 @@ class Table:
             for first, *rest in body
         )
         return (
-            f'<div class="mathjax_ignore tex2jax_ignore">{title}<table style="margin-left:0">'
+            f'<div class="mathjax_ignore tex2jax_ignore">{title}'
+            '<table style="margin-left:0; white-space:nowrap">'
             f"<thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"
         )
 
