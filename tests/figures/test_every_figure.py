@@ -15,6 +15,7 @@ def test_figures_at_the_ends_and_middle_of_every_control(path, tmp_path, monkeyp
     for figure in figures:
         scene = figure.scene
         assert {str(s): found for s in states(figure) if (found := flaws(figure, s))} == {}
+        assert not scene.whole, f"{figure!r} changes more than it returns, which is slow"
         assert drawing(scene.frame(scene.start)) == drawing(scene.first_frame), (
             f"{figure!r} remembers where it has been"
         )

@@ -3,6 +3,7 @@ import re
 import xml.etree.ElementTree as ElementTree
 
 import matplotlib
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -75,16 +76,83 @@ def test_a_frame_puts_a_line_where_matplotlib_puts_it_in_the_whole_figure():
 
 
 @pytest.mark.parametrize(
-    ("slip", "cause"),
+    "slip",
     [
-        (lambda ax, still: still.set_ydata([0, 0]), "must return it"),
-        (lambda ax, still: ax.set_ylim(0, 9), "limits"),
-        (lambda ax, still: ax.plot([0, 1], [1, 1]), "must return it"),
-        (lambda ax, still: 1 / 0, "ZeroDivisionError"),
+        lambda ax, still: still.set_ydata([0, 0]),
+        lambda ax, still: still.remove(),
+        lambda ax, still: ax.set_ylim(0, 9),
+        lambda ax, still: ax.set_title("new"),
+        lambda ax, still: ax.set_xlabel("new"),
+        lambda ax, still: ax.set_xticks([0.5]),
+        lambda ax, still: ax.figure.suptitle("new"),
+        lambda ax, still: ax.legend(["new"]),
     ],
 )
-def test_an_update_that_would_give_a_false_picture_is_an_error(slip, cause):
-    assert cause in frame_or_error(wave(slip).scene, [100])["error"]
+def test_a_change_that_is_not_returned_redraws_the_whole_figure(slip):
+    scene = wave(slip).scene
+    assert 'id="figure_1"' not in scene.frame([3])
+    assert 'id="figure_1"' in scene.frame([100])
+    assert scene.whole
+
+
+def test_an_error_in_an_update_takes_the_place_of_the_frame():
+    scene = wave(lambda ax, still: 1 / 0).scene
+    assert "ZeroDivisionError" in frame_or_error(scene, [100])["error"]
+
+
+def test_a_later_cell_may_reuse_the_names_that_an_update_uses():
+    cell = """
+fig, ax = live.subplots()
+def write(a): return ax.set_title(f"{word} {a}")
+figure = live.Live(fig, lambda a: write(a), alt="", a=live.slider("a", 0, 1))
+"""
+    names = {"live": live, "word": "first"}
+    exec(cell, names)
+    scene = names["figure"].scene
+    exec(f"word = 'second'{cell}", names)
+    assert ">first 1.0<" in scene.frame([100]) and not scene.whole
+
+
+def test_mathtext_needs_no_font_in_the_browser():
+    fig, ax = live.subplots()
+    title = ax.set_title(r"$\mathbb{E}\sqrt{x}$")
+    frame = live.Live(fig, lambda a: title, alt="", a=live.slider("a", 0, 1)).scene.first_frame
+    assert "<path" in frame and "<text" not in frame
+
+
+def test_drawings_that_pile_up_are_refused():
+    fig, ax = live.subplots()
+    with pytest.raises(ValueError, match="must remove"):
+        live.Live(fig, lambda a: ax.fill_between([0, 1], a), alt="", a=live.slider("a", 0, 1))
+
+
+def test_an_update_that_draws_with_pyplot_is_refused():
+    with pytest.raises(ValueError, match="draws with pyplot"):
+        live.Live(plt.figure(), lambda a: plt.title(a), alt="", a=live.slider("a", 0, 1))
+    assert plt.get_fignums() == []
+
+
+@pytest.mark.parametrize(
+    ("projection", "make"),
+    [
+        (None, lambda ax: (ax.plot([0, 1]), ax.imshow([[0, 1]]))[1]),
+        (None, lambda ax: (ax.plot([0, 1]), ax.bar([0], [1]))[1]),
+        (None, lambda ax: (ax.twinx(), ax)[1]),
+        ("3d", lambda ax: ax.scatter([0], [0], [0])),
+    ],
+)
+def test_what_cannot_lie_on_top_is_drawn_with_the_whole_figure(projection, make):
+    fig, ax = live.subplots(subplot_kw={"projection": projection})
+    moving = make(ax)
+    assert live.Live(fig, lambda a: moving, alt="", a=live.slider("a", 0, 1)).scene.whole
+
+
+def test_a_legend_outside_the_axes_is_not_cut_off():
+    fig, ax = plt.subplots()
+    lines = ax.plot([0, 1], label="a long name for a line")
+    legend = ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    live.Live(fig, lambda a: lines, alt="", a=live.slider("a", 0, 1))
+    assert legend.get_window_extent().x1 < fig.bbox.x1
 
 
 def test_an_update_may_set_a_title_in_the_usual_way():

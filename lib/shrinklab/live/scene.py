@@ -3,23 +3,22 @@
 import io
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.cbook import flatten
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.spines import Spine
-from matplotlib.text import Text
 
+from .changes import Background, can_lie_on_top, contents
 from .controls import Point, Position, describe, value_at
 
 POINTS_PER_INCH = 72  # the unit in which matplotlib draws SVG
+IMAGE_DPI = 200  # of images within the SVG, to be sharp on a high-resolution screen
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 # JupyterLab can be set to ask for frames on a second thread, and matplotlib is not thread-safe.
@@ -30,7 +29,8 @@ class Scene:
     """A figure, the function that updates it, and the controls that feed that function.
 
     A *state* is a list of positions, one for each control. A frame depends on its state alone,
-    so the browser may ask for frames in any order and keep them.
+    so the browser may ask for frames in any order and keep them. Once the update has changed
+    anything that it did not return, `whole` is true and each frame is the whole figure.
     """
 
     def __init__(
@@ -42,15 +42,22 @@ class Scene:
         ]
         figure.set_dpi(POINTS_PER_INCH)
         with _DRAWING:
-            self._still: set[Artist] = set()
-            self._limits: dict[Axes, Any] = {}
+            if to_rgba(figure.get_facecolor())[3] < 1:  # a whole frame must hide the background
+                figure.patch.set(facecolor="white", alpha=1)
+            self.whole = False
+            self._still: Background | None = None
+            self._placed, self._added = contents(figure), set[Artist]()
             moving = self.move(self.start)
+            self._added.clear()  # it may make something once, and keep it
             self._freeze_layout()
+            if not can_lie_on_top(figure, moving):
+                self.whole, moving = True, [figure]
             self._draw(moving)  # lets titles and labels settle where the frames will put them
             self.background = self._draw_background(moving)
-            self._limits = {ax: ax.viewLim.bounds for ax in figure.axes if ax not in moving}
-            self._still = self._all_but(moving)
+            self._still = Background(figure, moving)
             self.first_frame = self.frame(self.start)
+            if self._added:
+                self.move(self.start)  # refuses at once an update whose drawings pile up
 
     def describe(self) -> dict[str, Any]:
         """Return all that the painter needs before its first request."""
@@ -67,14 +74,20 @@ class Scene:
             name: value_at(control, position)
             for (name, control), position in zip(self.controls.items(), state, strict=True)
         }
-        for artist in self._still:
+        if self._still:
+            self._still.watch()
+        for artist in self._added:
             artist.stale = False
-        returned = self.update(**values)
-        if returned is None:
-            returned = self.figure.axes
-        moving = list(flatten([returned], scalarp=lambda item: isinstance(item, Artist | str)))
-        self._refuse_changed_background(moving)
-        return moving
+        try:
+            returned = self.update(**values)
+        except Exception:  # it may have stopped half-way, leaving the background changed
+            self.whole |= bool(self._still and self._still.touched())
+            raise
+        moving = [item for item in flatten([returned], _is_one) if isinstance(item, Artist)]
+        self._refuse_leftovers(moving)
+        if returned is None or (self._still and not self._still.holds(self._placed, moving)):
+            self.whole = True
+        return [self.figure] if self.whole else moving
 
     def frame(self, state: Sequence[Position]) -> str:
         """Return the moving artists at `state`, as SVG."""
@@ -92,6 +105,10 @@ class Scene:
         """Place the axes once, so that every frame lines up with the background."""
         if engine := self.figure.get_layout_engine():
             engine.execute(self.figure)
+        if not self.figure.get_constrained_layout():
+            drawn = self.figure.get_tightbbox()
+            if min(drawn.min) < 0 or any(drawn.max > self.figure.get_size_inches()):
+                self.figure.tight_layout()  # or a label or an outside legend would be cut off
         with matplotlib.rc_context(
             {"figure.autolayout": False, "figure.constrained_layout.use": False}
         ):
@@ -103,52 +120,35 @@ class Scene:
         shown = [artist for artist in moving if artist.get_visible()]
         for artist in shown:
             artist.set_visible(False)
-        with _text_as_text(), io.StringIO() as svg:
-            self.figure.savefig(
-                svg,
-                format="svg",
-                dpi=200,
-                bbox_inches=self.figure.bbox_inches,
-                metadata=NO_METADATA,
-            )
+        try:
+            return self._draw([self.figure])
+        finally:
             for artist in shown:
                 artist.set_visible(True)
-            return svg.getvalue()
 
     def _draw(self, artists: list[Artist]) -> str:
         svg = io.StringIO()
-        renderer = RendererSVG(*self.figure.bbox.size, svg, metadata=NO_METADATA)
-        with _text_as_text():
-            for artist in sorted(dict.fromkeys(artists), key=lambda artist: artist.get_zorder()):
-                artist.draw(renderer)
+        renderer = _Renderer(*self.figure.bbox.size, svg, image_dpi=IMAGE_DPI, metadata=NO_METADATA)
+        for artist in sorted(dict.fromkeys(artists), key=lambda artist: artist.get_zorder()):
+            artist.draw(renderer)
         renderer.finalize()
         text = svg.getvalue()
         return text[text.index("<svg") :]
 
-    def _all_but(self, moving: list[Artist]) -> set[Artist]:
-        """Return what is plotted on the axes that stay still, less the artists that move."""
-        return {
-            artist
-            for ax in self._limits
-            for artist in ax.get_children()
-            if not isinstance(artist, Axis | Spine | Axes)
-            and not (isinstance(artist, Text) and not artist.get_text())  # unused titles
-        }.difference(moving)
-
-    def _refuse_changed_background(self, moving: list[Artist]) -> None:
-        """The background is sent once, so a change to it would silently show a false picture."""
-        if strays := [item for item in moving if not isinstance(item, Artist)]:
-            raise ValueError(f"The update must return matplotlib artists, not {strays[0]!r}.")
-        if any(ax.viewLim.bounds != limits for ax, limits in self._limits.items()):
+    def _refuse_leftovers(self, moving: list[Artist]) -> None:
+        """What piles up from call to call would show positions that the reader never chose."""
+        placed = contents(self.figure)
+        left = {artist for artist in self._added & placed if not artist.stale}.difference(moving)
+        self._placed, self._added = placed, left | (placed - self._placed)
+        if left:
             raise ValueError(
-                "The update changed the limits of an axes. Fix the limits beforehand, or return "
-                "that axes to have all of it redrawn."
+                f"Each update must remove what the last one drew, but a {type(left.pop()).__name__}"
+                " is still there. Call its remove(), or begin the update with ax.clear()."
             )
-        for artist in self._all_but(moving):
-            if artist not in self._still or artist.stale:
-                raise ValueError(f"The update changes {artist}, so it must return it every time.")
-        if late := self._still.intersection(moving):
-            raise ValueError(f"The update returns {late.pop()}, so it must return it every time.")
+
+
+def _is_one(item: Any) -> bool:
+    return isinstance(item, Artist | str) or not np.iterable(item)
 
 
 def frame_or_error(scene: Scene, state: list[Position]) -> dict[str, str]:
@@ -160,17 +160,19 @@ def frame_or_error(scene: Scene, state: list[Position]) -> dict[str, str]:
 
 
 def explain(error: Exception) -> str:
-    """Return an error and the line that raised it."""
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    """Return an error and the last line before matplotlib's that led to it."""
+    places = traceback.extract_tb(error.__traceback__)
+    place = [p for p in places if not p.filename.startswith(matplotlib.__path__[0])][-1]
     return f"{type(error).__name__}: {error}\nin {place.name}: {place.line}"
 
 
-@contextmanager
-def _text_as_text() -> Iterator[None]:
-    """Write labels as SVG text, not outlines. This costs far less than `rc_context`."""
-    before = matplotlib.rcParams["svg.fonttype"]
-    matplotlib.rcParams["svg.fonttype"] = "none"
-    try:
-        yield
-    finally:
-        matplotlib.rcParams["svg.fonttype"] = before
+class _Renderer(RendererSVG):
+    """Writes labels as text, but mathtext as outlines, since a browser lacks its fonts."""
+
+    def draw_text(self, *args: Any, **options: Any) -> None:
+        before = matplotlib.rcParams["svg.fonttype"]  # this costs far less than `rc_context`
+        matplotlib.rcParams["svg.fonttype"] = "path" if options.get("ismath") else "none"
+        try:
+            super().draw_text(*args, **options)
+        finally:
+            matplotlib.rcParams["svg.fonttype"] = before

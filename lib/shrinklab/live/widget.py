@@ -3,8 +3,10 @@
 import io
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.resources import files
+from types import FunctionType
 from typing import Any
 
 import anywidget
@@ -24,6 +26,48 @@ STORED_WIDTH = 800  # of the stored picture in CSS pixels; it holds twice as man
 def source(name: str) -> str:
     """Return the text of one of the painter's files."""
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+@contextmanager
+def _out_of_pyplot(figure: Figure) -> Iterator[None]:
+    """Take the figure from pyplot, which would show it again, and refuse to draw on another."""
+    if figure.canvas.manager is None:
+        yield
+        return
+    from matplotlib import pyplot
+
+    pyplot.close(figure)
+    decoy = pyplot.figure()
+    try:
+        yield
+        if decoy.axes or decoy.texts or pyplot.gcf() is not decoy:
+            raise ValueError(
+                "The update draws with pyplot, which misses the live figure. Use its axes: "
+                "ax.plot for plt.plot, ax.set_title for plt.title, and so on."
+            )
+    finally:
+        pyplot.close(decoy)
+
+
+def _with_own_names(update: Callable[..., Any]) -> Callable[..., Any]:
+    """Return a notebook's `update` with its global names fixed as they are now.
+
+    A later cell will reuse `ax` or `line`, and the update would then move that cell's figure.
+    The notebook's other functions, which it may call, are given the same names.
+    """
+    if not isinstance(update, FunctionType) or update.__globals__.get("__spec__"):
+        return update
+    notebook, names = update.__globals__, dict(update.__globals__)
+
+    def rebound(old: FunctionType) -> FunctionType:
+        new = FunctionType(old.__code__, names, old.__name__, old.__defaults__, old.__closure__)
+        new.__kwdefaults__, new.__dict__ = old.__kwdefaults__, old.__dict__
+        return new
+
+    for name, value in notebook.items():
+        if isinstance(value, FunctionType) and value.__globals__ is notebook:
+            names[name] = rebound(value)
+    return rebound(update)
 
 
 class Canvas(anywidget.AnyWidget):
@@ -58,7 +102,7 @@ class Live(ipywidgets.VBox):
     """A matplotlib figure that follows its controls.
 
     `update` is called with each control's value under the control's keyword. It changes some
-    artists and returns them, as for `FuncAnimation`; if it returns nothing, whole axes are
+    artists and returns them, as for `FuncAnimation`; otherwise the whole figure is
     redrawn, which is slower. `alt` describes the figure to a reader who cannot see it.
     """
 
@@ -70,12 +114,9 @@ class Live(ipywidgets.VBox):
                 raise ValueError(
                     f"`{name}` must be a slider, a choice or a Point of shrinklab.live."
                 )
-        if figure.canvas.manager is not None:  # or pyplot would show the figure a second time
-            from matplotlib import pyplot
-
-            pyplot.close(figure)
         self.alt = alt
-        self.scene = Scene(figure, update, controls)
+        with _out_of_pyplot(figure):
+            self.scene = Scene(figure, _with_own_names(update), controls)
         self.spec = {**self.scene.describe(), "alt": alt, "css": source("painter.css")}
         widgets = [control for control in controls.values() if not isinstance(control, Point)]
         models = [getattr(control, "model_id", None) for control in controls.values()]
