@@ -9,7 +9,6 @@ from .exercises.session import given as given
 from .exercises.session import homework as homework
 from .exercises.session import load_questions as load_questions
 from .maths.bayes import posterior as posterior
-from .maths.centring_projection import centring_matrix as centring_matrix
 from .maths.constraints import bound_from_lam as bound_from_lam
 from .maths.constraints import lam_from_bound as lam_from_bound
 from .maths.conventions import convert_lam as convert_lam
@@ -18,9 +17,8 @@ from .maths.cooks_distance import cooks_by_refitting as cooks_by_refitting
 from .maths.cooks_distance import cooks_tail as cooks_tail
 from .maths.cooks_distance import cooks_yardstick as cooks_yardstick
 from .maths.cross_validation import cross_validate as cross_validate
-from .maths.families import exponential_family as exponential_family
+from .maths.distributions import exponential_family as exponential_family
 from .maths.flat_intercept import posterior_with_intercept as posterior_with_intercept
-from .maths.hat import hat_matrix as hat_matrix
 from .maths.laplace import laplace_posterior_mean as laplace_posterior_mean
 from .maths.lasso_regression import kkt_residuals as kkt_residuals
 from .maths.lasso_regression import lasso as lasso
@@ -28,6 +26,8 @@ from .maths.lasso_regression import lasso_path as lasso_path
 from .maths.lasso_regression import soft_threshold as soft_threshold
 from .maths.least_squares import ols as ols
 from .maths.leverage import influence as influence
+from .maths.projections import centring_matrix as centring_matrix
+from .maths.projections import hat_matrix as hat_matrix
 from .maths.quadratic_forms import quadratic_form as quadratic_form
 from .maths.quadratic_forms import quadratic_gradient as quadratic_gradient
 from .maths.ridge_error import ridge_bias as ridge_bias

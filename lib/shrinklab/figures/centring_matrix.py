@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.artist import Artist
 
 from ..live import BLUE, GREY, INK, ORANGE, Live, slider, subplots
-from ..maths.centring_projection import centring_matrix
 from ..maths.inputs import Array
+from ..maths.projections import centring_matrix
 from .parts import heading, label, number
 from .plane import arrows, segments
 

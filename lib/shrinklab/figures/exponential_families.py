@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from scipy.special import gammaincinv
 
 from ..live import BLUE, GREY, INK, ORANGE, Live, choice, slider, subplots
-from ..maths.exponential_form import Family
-from ..maths.families import exponential_family
+from ..maths.distributions import exponential_family
+from ..maths.exponential_family import Family
 from ..maths.inputs import Array
 from .parts import heading, label, number
 from .plane import cloud, segments, specks

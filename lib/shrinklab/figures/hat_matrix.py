@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.artist import Artist
 
 from ..live import BLUE, GREY, INK, ORANGE, RED, Live, choice, slider, subplots
-from ..maths.hat import hat_matrix
 from ..maths.inputs import Array
 from ..maths.least_squares import ols
+from ..maths.projections import hat_matrix
 from .parts import heading, number
 from .people import scatter
 from .plane import segments

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .centring import centre
 from .conventions import pose
-from .factorisations import svd
+from .factorisations import left_svd
 from .inputs import Array, check_choice, check_data, check_lam, check_lams
 from .lasso_regression import follow, lasso_path
 from .ridge_regression import ridge_path
@@ -48,7 +48,7 @@ def lam_from_bound(
     if method == "lasso":  # Between knots the signs are fixed, so ‖β‖₁ is linear in λ.
         knots, coefs = follow(problem, 0)
         return float(np.interp(s, penalty(coefs, method), knots))
-    U, d, _ = svd(problem.Z, problem.noise, problem.most)
+    U, d = left_svd(problem.Z, problem.noise, problem.most)
     return _ridge_lam(d * (problem.y @ U), d**2, s**0.5)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .centring import Centred, centre
-from .inputs import Array, check_choice, check_data, check_lams
+from .inputs import Array, check_choice, check_data, check_design, check_lams
 
 
 class Convention(NamedTuple):
@@ -97,5 +97,4 @@ def convert_lam(
 
 def standardise(X: ArrayLike) -> Array:
     """Return Z: the centred columns over their standard deviations. A constant one becomes 0."""
-    X, y, _ = check_data(X, np.zeros(np.shape(X)[:1]), True)
-    return pose(centre(X, y, True), "ridge", "lm.ridge").Z
+    return pose(centre(*check_design(X, True), True), "ridge", "lm.ridge").Z

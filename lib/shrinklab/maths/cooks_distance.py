@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, fdtri
 
-from .hat import hat_matrix
+from .factorisations import squared_norms
 from .inputs import Array, check_data, check_lams
 from .least_squares import ols
 from .leverage import influence
+from .projections import hat_matrix
 
 MOST_REFITS = 2000
 
@@ -58,7 +59,7 @@ def simulate_cooks(X: ArrayLike, row: int, draws: int, seed: int = 0) -> Array:
     H = hat_matrix(X)
     n, p, leverage = len(H), round(np.trace(H)), H[row, row]
     residuals = np.random.default_rng(seed).standard_normal((draws, n)) @ (np.eye(n) - H)
-    sigma2 = np.einsum("ij,ij->i", residuals, residuals) / (n - p)
+    sigma2 = squared_norms(residuals.T) / (n - p)
     return np.asarray(residuals[:, row] ** 2 * leverage / (p * sigma2 * (1 - leverage) ** 2))
 
 

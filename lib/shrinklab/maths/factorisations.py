@@ -81,13 +81,30 @@ def _gram_schmidt(Z: Array, noise: Array) -> tuple[Array, Array, list[int]]:
 def svd(Z: Array, noise: Array, most: int) -> tuple[Array, Array, Array]:
     """Return U, d and V with Z = U diag(d) Vᵀ and every d > 0. The rank is at `most` that."""
     tall = len(Z) >= Z.shape[1]
-    squares, vectors = np.linalg.eigh(Z.T @ Z if tall else Z @ Z.T)
+    if quick := _eigen(Z.T @ Z if tall else Z @ Z.T, noise, most):
+        vectors, d = quick
+        return (Z @ (vectors / d), d, vectors) if tall else (vectors, d, Z.T @ (vectors / d))
+    return _jacobi(Z, noise)
+
+
+def left_svd(Z: Array, noise: Array, most: int) -> tuple[Array, Array]:
+    """Return U and d alone. If Z is wide they come from ZZᵀ, and V is never formed."""
+    if len(Z) >= Z.shape[1]:
+        return svd(Z, noise, most)[:2]
+    return _eigen(Z @ Z.T, noise, most) or _jacobi(Z, noise)[:2]
+
+
+def _eigen(gram: Array, noise: Array, most: int) -> tuple[Array, Array] | None:
+    """Return the top eigenvectors and the roots d of their eigenvalues, or None if one is tiny."""
+    squares, vectors = np.linalg.eigh(gram)
     squares, vectors = squares[-most:], vectors[:, -most:]
     if squares[0] > max(squares[-1] / MOST_LOSS, noise @ noise):
-        d = np.sqrt(squares)
-        return (Z @ (vectors / d), d, vectors) if tall else (vectors, d, Z.T @ (vectors / d))
+        return vectors, np.sqrt(squares)
+    return None
 
-    # Jacobi's method keeps the small singular values of columns in very different units.
+
+def _jacobi(Z: Array, noise: Array) -> tuple[Array, Array, Array]:
+    """Return U, d and V, keeping the small singular values of columns in very different units."""
     from scipy.linalg.lapack import dgejsv
 
     Q, R, G = qr(Z, noise)

@@ -1,4 +1,4 @@
-"""Every check of a caller's input. Each failure is a ValueError that names the cause."""
+"""The shared checks of a caller's input. Each failure is a ValueError that names the cause."""
 
 from numbers import Integral
 from typing import Any
@@ -17,7 +17,7 @@ SMALLEST, LARGEST = 1e-120, 1e120
 def check_data(X: ArrayLike, y: ArrayLike, intercept: bool) -> tuple[Array, Array, Labels]:
     """Return X as an n × p array, y as n numbers, and the names that X came with."""
     labels, y_rows = labels_of(X), labels_of(y).rows
-    X, y = _matrix(X), _numbers(y, "y")
+    X, y = _matrix(X), check_numbers(y, "y")
     if y.ndim == 2 and y.shape[1] == 1:
         y = y[:, 0]
     if y.ndim != 1:
@@ -39,6 +39,11 @@ def check_data(X: ArrayLike, y: ArrayLike, intercept: bool) -> tuple[Array, Arra
     return X, y, labels
 
 
+def check_design(X: ArrayLike, intercept: bool) -> tuple[Array, Array]:
+    """Return X as an n × p array and a y of zeros, for what depends on X alone."""
+    return check_data(X, np.zeros(len(_matrix(X))), intercept)[:2]
+
+
 def check_new_rows(X: Any, p: int, columns: Any) -> Array:
     """Return the rows to predict at. Named columns are matched by name, in any order."""
     labels = labels_of(X)
@@ -56,7 +61,7 @@ def check_new_rows(X: Any, p: int, columns: Any) -> Array:
     X = _matrix(X if np.ndim(X) else [X])
     if X.shape[1] != p:
         raise ValueError(f"X has {X.shape[1]} columns, but the fit has {p}.")
-    _check_finite(X, "X", labels)
+    _check_cells(X, "X", labels)
     return X
 
 
@@ -68,7 +73,7 @@ def check_rows(n: int, least: int, job: str, advice: str = "") -> None:
 
 def check_lams(lams: ArrayLike, name: str = "λ") -> Array:
     """Return one or more penalties as a one-dimensional array."""
-    values = np.atleast_1d(_numbers(lams, name))
+    values = np.atleast_1d(check_numbers(lams, name))
     if values.ndim != 1 or values.size == 0:
         raise ValueError(f"{name} must be one or more numbers, but its shape is {values.shape}.")
     if not np.isfinite(values).all():
@@ -95,7 +100,7 @@ def check_variance(value: float, name: str) -> float:
 
 def check_coef(coef: ArrayLike, p: int) -> Array:
     """Return a coefficient for each of p columns."""
-    values = np.atleast_1d(_numbers(coef, "coef"))
+    values = np.atleast_1d(check_numbers(coef, "coef"))
     if values.shape != (p,) or not np.isfinite(values).all():
         raise ValueError(f"coef must be {p} finite numbers, one for each column of X.")
     return values
@@ -134,7 +139,16 @@ def check_folds(folds: Any, n: int, seed: int) -> NDArray[np.intp]:
     return fold
 
 
-def _numbers(values: Any, name: str) -> Array:
+def check_finite(values: ArrayLike, name: str) -> Array:
+    """Return an array of any shape, with no NaN or infinity."""
+    array = check_numbers(values, name)
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must hold finite numbers, not NaN, None or infinity.")
+    return array
+
+
+def check_numbers(values: Any, name: str) -> Array:
+    """Return an array of floats, of any shape."""
     if hasattr(type(values), "toarray"):
         raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     try:
@@ -162,13 +176,13 @@ def _is_number(value: Any) -> bool:
 
 
 def _matrix(values: Any) -> Array:
-    X = _numbers(values, "X")
+    X = check_numbers(values, "X")
     if X.ndim not in (1, 2):
         raise ValueError(f"X must be a table of rows and columns, but its shape is {X.shape}.")
     return X[:, None] if X.ndim == 1 else X
 
 
-def _check_finite(X: Array, name: str, labels: Labels) -> None:
+def _check_cells(X: Array, name: str, labels: Labels) -> None:
     if not np.isfinite(X).all():
         i, j = np.argwhere(~np.isfinite(X))[0]
         fault = "a missing value (NaN)" if np.isnan(X[i, j]) else "an infinite value"
@@ -180,7 +194,7 @@ def _check_values(X: Array, name: str, labels: Labels) -> None:
     """Refuse NaN, infinity, and sizes that cannot be squared. Good data take one pass."""
     for j, square in enumerate(np.einsum("ij,ij->j", X, X).tolist()):
         if not SMALLEST**2 <= square <= LARGEST**2 and X[:, j].any():
-            _check_finite(X, name, labels)
+            _check_cells(X, name, labels)
             column = f"Column {labels.column_names(X.shape[1])[j]!r}" if name == "X" else name
             raise ValueError(
                 f"{column} is too large or too small to work with: change its units, so that its "

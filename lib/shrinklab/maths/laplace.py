@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import erfcx
 
-from .inputs import Array, check_lam, check_variance
+from .inputs import Array, check_finite, check_lam, check_variance
 
 
 def laplace_posterior_mean(z: ArrayLike, lam: float, sigma2: float = 1) -> Array:
@@ -18,9 +18,7 @@ def laplace_posterior_mean(z: ArrayLike, lam: float, sigma2: float = 1) -> Array
     That difference cancels when λ is large, so this averages the means of the two halves instead.
     """
     sigma, lam = check_variance(sigma2, "σ²") ** 0.5, check_lam(lam)
-    z = np.asarray(z, dtype=float)
-    if not np.isfinite(z).all():
-        raise ValueError("z must hold finite numbers, not NaN, None or infinity.")
+    z = check_finite(z, "z")
     near, far = (np.abs(z) - lam) / sigma, (-np.abs(z) - lam) / sigma
     odds = _mass(far) / _mass(near)  # Against b having the sign of z.
     return np.sign(z) * sigma * (_half_mean(near) - odds * _half_mean(far)) / (1 + odds)

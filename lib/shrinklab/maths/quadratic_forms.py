@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array
+from .inputs import Array, check_finite
 
 
 def quadratic_form(A: ArrayLike, beta: ArrayLike) -> Array:
@@ -19,11 +19,9 @@ def quadratic_gradient(A: ArrayLike, beta: ArrayLike) -> Array:
 
 
 def _check(A: ArrayLike, beta: ArrayLike) -> tuple[Array, Array]:
-    A, beta = np.atleast_2d(np.asarray(A, float)), np.atleast_1d(np.asarray(beta, float))
+    A, beta = np.atleast_2d(check_finite(A, "A")), np.atleast_1d(check_finite(beta, "beta"))
     if A.shape != (len(A), len(A)):
         raise ValueError(f"A must be a square matrix, but its shape is {A.shape}.")
     if beta.shape[-1] != len(A):
         raise ValueError(f"beta must be {len(A)} numbers in a row, but its shape is {beta.shape}.")
-    if not (np.isfinite(A).all() and np.isfinite(beta).all()):
-        raise ValueError("A and beta must be finite numbers, not NaN, None or infinity.")
     return A, beta

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .centring import centre
 from .conventions import Problem, grid, pose
-from .factorisations import outside, svd
+from .factorisations import left_svd, outside, svd
 from .inputs import Array, check_data, check_lam, check_lams
 from .results import Fit, Path
 
@@ -59,7 +59,7 @@ def leave_one_out(problem: Problem, lams: Array, intercept: bool) -> Array:
     Ridge has I − H = (I − UUᵀ) + λ U diag(1 / (d² + λ)) Uᵀ, a sum in which nothing cancels. On a
     row where the first term is 0, the λ divides out, which gives the limit at λ = 0 too.
     """
-    U, d, _ = svd(problem.Z, problem.noise, problem.most)
+    U, d = left_svd(problem.Z, problem.noise, problem.most)
     residuals, spare = outside(U, problem.y, intercept)
     lams, Uty = problem.factor * lams, (problem.y @ U)[:, None]
     weights = 1 / (d[:, None] ** 2 + lams)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .centring import centre
 from .factorisations import svd
-from .inputs import Array, check_data, check_lam, check_lams
+from .inputs import Array, check_design, check_lam, check_lams
 
 
 def correlated_pair(rho: float) -> Array:
@@ -22,8 +22,8 @@ def correlated_pair(rho: float) -> Array:
 
 def directions(X: ArrayLike) -> tuple[Array, Array, Array]:
     """Return U, d and V with X = U diag(d) Vᵀ and d falling. Directions with d = 0 are left out."""
-    X, y, _ = check_data(X, np.zeros(np.shape(X)[:1]), intercept=False)
-    U, d, V = svd(X, centre(X, y, intercept=False).noise[:-1], len(X))
+    X, zeros = check_design(X, intercept=False)
+    U, d, V = svd(X, centre(X, zeros, intercept=False).noise[:-1], len(X))
     falling = np.argsort(-d)
     return U[:, falling], d[falling], V[:, falling]
 

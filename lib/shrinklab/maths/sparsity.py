@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .centring import Centred, centre
 from .factorisations import cholesky
-from .inputs import Array, check_coef, check_data
+from .inputs import Array, check_coef, check_data, check_design
 
 ROUNDING = 1e-10  # A difference this small, relatively, is a tie.
 
@@ -38,7 +38,7 @@ def irrepresentable(X: ArrayLike, coef: ArrayLike, *, intercept: bool = True) ->
     The irrepresentable condition is that this is below 1. Above 1, no λ > 0 gives the true signs,
     even without noise.
     """
-    data, signs = _signed(X, np.zeros(np.shape(X)[:1]), coef, intercept)
+    data, signs = _signed(*check_design(X, intercept), coef, intercept)
     d = piece_from_products(data.X.T @ data.X[:, signs != 0], 0 * signs, signs).d
     return float(np.abs(data.X @ d @ data.X)[signs == 0].max(initial=0))
 

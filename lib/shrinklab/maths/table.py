@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-MAX_COLUMNS = 12
+MOST_COLUMNS = 12
 
 
 class Table:
@@ -78,7 +78,7 @@ class Table:
         """Return the text of the cells on show, a line at a time, the header first."""
         shown = _abridge(self.length, self.max_rows)
         columns = [] if self.rows is None else [["", *self._text(self.rows, shown)]]
-        for j in _abridge(len(self.columns), MAX_COLUMNS):
+        for j in _abridge(len(self.columns), MOST_COLUMNS):
             if j is None:
                 columns.append(["…"] * (len(shown) + 1))
             else:

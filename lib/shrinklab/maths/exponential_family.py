@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, _numbers
+from .inputs import Array, check_numbers
 
 
 class Family(ABC):
@@ -74,7 +74,7 @@ class Family(ABC):
         return p[()]
 
     def _vector(self, values: object, name: str, least: int) -> Array:
-        vector = np.atleast_1d(_numbers(values, name))
+        vector = np.atleast_1d(check_numbers(values, name))
         if vector.ndim != 1 or len(vector) != (self.size or max(len(vector), least)):
             raise ValueError(
                 f"The {self.name} family needs {name} of length {self.size or f'{least} or more'}, "
@@ -89,7 +89,7 @@ class Family(ABC):
         return eta
 
     def _outcomes(self, x: ArrayLike) -> tuple[Array, Array]:
-        x = _numbers(x, "x")
+        x = check_numbers(x, "x")
         if not np.isfinite(x).all():
             raise ValueError("x has a missing or infinite value.")
         if self.size is None and (x.ndim == 0 or x.shape[-1] < 2):

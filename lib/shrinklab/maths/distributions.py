@@ -5,7 +5,7 @@ from numbers import Integral
 import numpy as np
 from scipy.special import digamma, expit, gammaln, logit, polygamma, softmax
 
-from .exponential_form import Family
+from .exponential_family import Family
 from .inputs import Array, check_choice
 
 
