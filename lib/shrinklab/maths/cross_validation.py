@@ -84,10 +84,11 @@ def _training_parts(parts: list[Centred], rest: list[Centred]) -> Iterator[Centr
 def _test_error(train: Centred, test: Centred, method: str, convention: str, lams: Array) -> Array:
     """Return the MSE on `test` at each λ: the variance of the errors plus their squared mean."""
     problem = pose(train, method, convention)
+    rows = np.concatenate([test.rows / test.n**0.5, [test.means_from(train)]])
+    X, y = rows[:, :-1], rows[:, -1]
     if method == "ridge":
-        coefs = ridge_solver(problem)(lams)
-    else:
-        coefs = interpolate(*follow(problem, lams[-1]), lams)
-    shift = test.means_from(train)
-    variance = squared_norms(test.y[:, None] - test.X @ coefs.T) / test.n
-    return variance + (shift[-1] - coefs @ shift[:-1]) ** 2
+        predictions = ridge_solver(problem)(lams) @ X.T
+    else:  # Predictions are straight between knots, as the coefficients are.
+        knots, coefs = follow(problem, lams[-1])
+        predictions = interpolate(knots, coefs @ X.T, lams)
+    return squared_norms((y - predictions).T)
