@@ -8,7 +8,7 @@ from ..maths.bayes import posterior
 from ..maths.flat_intercept import posterior_with_intercept
 from ..maths.inputs import Array
 from .contours import level_sets
-from .parts import OLS, RIDGE, heading, label, number
+from .parts import OLS, RIDGE, heading, label, listed, number
 from .plane import cloud, plane, segments, specks
 
 
@@ -57,7 +57,7 @@ def belief() -> Live:
         draws.set_data(*segments(*(np.insert(heights[:, [k]], 0, ends[k, 1], 1) for k in (0, 1))))
         mean_line.set_data(ends[:, 1], ends @ after.mean)
         dots.set_data(*specks(np.column_stack([design[:n, 1], response[:n]])))
-        centre.set_text(f"Posterior mean ({', '.join(map(number, after.mean))})")
+        centre.set_text(f"Posterior mean {listed(after.mean)}")
         spread.set_text(
             ["No data: lines from the prior", "One point: the likelihood has no single peak"][n]
             if n < 2

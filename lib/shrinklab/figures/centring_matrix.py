@@ -6,7 +6,7 @@ from matplotlib.artist import Artist
 from ..live import BLUE, GREY, INK, ORANGE, Live, slider, subplots
 from ..maths.inputs import Array
 from ..maths.projections import centring_matrix
-from .parts import heading, label, number
+from .parts import heading, label, listed, number
 from .plane import arrows, segments
 
 # Two perpendicular unit vectors that sum to zero, and then the unit vector along 1.
@@ -20,10 +20,6 @@ def _camera(turn: float, tilt: float) -> Array:
     across = [np.cos(turn), np.sin(turn), 0]
     up = [-np.sin(turn) * np.sin(tilt), np.cos(turn) * np.sin(tilt), np.cos(tilt)]
     return np.asarray((np.array([across, up]) @ FLOOR_AND_UP).T)
-
-
-def _entries(vector: Array) -> str:
-    return f"({', '.join(map(number, vector))})"
 
 
 def shadow() -> Live:
@@ -67,8 +63,8 @@ def shadow() -> Live:
         level.set_data([0.5, 3.5], rise[:2])
         gaps.set_data(*segments(np.c_[places, rise], np.c_[places, x]))
         dots.set_data(places, x)
-        whole.set_text(f"x = {_entries(x)}, with mean {number(rise[0])}")
-        centred.set_text(f"centred: {_entries(flat)}")
+        whole.set_text(f"x = {listed(x)}, with mean {number(rise[0])}")
+        centred.set_text(f"centred: {listed(flat)}")
         return [tripod, *names, drop, corner, below, arrow, level, gaps, dots, whole, centred]
 
     return Live(

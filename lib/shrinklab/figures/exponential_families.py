@@ -12,7 +12,7 @@ from ..live import BLUE, GREY, INK, ORANGE, Live, choice, slider, subplots
 from ..maths.distributions import exponential_family
 from ..maths.exponential_family import Family
 from ..maths.inputs import Array
-from .parts import heading, label, number
+from .parts import heading, label, listed, number
 from .plane import cloud, segments, specks
 
 TRIALS = 6
@@ -176,11 +176,6 @@ class _Distribution:
             name.set_visible(True)
 
 
-def _listed(values: Array, decimals: int = 2) -> str:
-    entries = ", ".join(number(value, decimals) for value in values)
-    return f"({entries})" if len(values) > 1 else entries
-
-
 def explore(family: str = "gamma") -> Live:
     """Any of the seven beside a slice of its log normaliser, along one natural parameter."""
     families = {
@@ -221,7 +216,7 @@ def explore(family: str = "gamma") -> Live:
         beyond.set_xy([[start, -1], [end, -1], [end, 2], [start, 2]])
         infinite.set(x=(start + end) / 2, visible=start < end)
         axis_name.set_text(symbol := "η" if len(eta) == 1 else f"η{'₁₂'[k]}")
-        given = f"natural: η = {_listed(eta, 1)}" + (len(eta) == 1) * ", and there is no η₂"
+        given = f"natural: η = {listed(eta, 1)}" + (len(eta) == 1) * ", and there is no η₂"
         if allowed:
             # Rounding away the error of measurement makes a tie such as 0.3125 print alike in both.
             slope, mean = np.round([_slope(chosen, eta, k), chosen.mean(eta)[k]], 5)
@@ -231,7 +226,7 @@ def explore(family: str = "gamma") -> Live:
                 *(np.outer([-1, 0, 1], step) + np.r_[eta[k], (a - low) / (high - low)]).T
             )
             usual.set_text(
-                f"usual: {view.usual} = {_listed(chosen.usual(eta))}\n"
+                f"usual: {view.usual} = {listed(chosen.usual(eta))}\n"
                 f"mean of {view.statistics[k]} = {number(mean, 3)}"
             )
             natural.set_text(f"{given}\nslope of a along {symbol} = {number(slope, 3)}")

@@ -21,6 +21,12 @@ def number(value: float, decimals: int = 2) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−").replace("inf", "∞")
 
 
+def listed(vector: Array, decimals: int = 2) -> str:
+    """Return a vector as (1.00, −2.00), or its only entry without brackets."""
+    entries = ", ".join(number(value, decimals) for value in vector)
+    return f"({entries})" if len(vector) > 1 else entries
+
+
 def heading(ax: Axes, text: str = "", **style: Any) -> Text:
     """Return a title at the top left of `ax`, which may also hold live numbers."""
     title = ax.set_title(text, y=1, fontsize=10, **style)

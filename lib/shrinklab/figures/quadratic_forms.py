@@ -4,10 +4,9 @@ import numpy as np
 from matplotlib.artist import Artist
 
 from ..live import GREEN, GREY, INK, ORANGE, PINK, Live, slider, subplots
-from ..maths.inputs import Array
 from ..maths.quadratic_forms import quadratic_form, quadratic_gradient
 from .contours import level_sets
-from .parts import heading, label, label_ends, move_ends, number
+from .parts import heading, label, label_ends, listed, move_ends, number
 from .plane import arrows, handle, plane, segments
 
 LEVELS = np.array([-2, -0.5, 0.25, 1, 2.25, 4, 6.25, 9])
@@ -46,8 +45,8 @@ def slopes() -> Live:
             tangents[k].set_data([-1, 1], [-gradient[k], gradient[k]])
         move_ends(side, names, rises[:, -1])
         kind = "bowl" if abs(c) < 1 else "trough" if abs(c) == 1 else "saddle"
-        shape.set_text(f"A {kind}; at β = {_pair(beta)}, f = {number(float(height))}")
-        numbers.set_text(f"The two slopes: ∇f = {_pair(gradient)}")
+        shape.set_text(f"A {kind}; at β = {listed(beta)}, f = {number(float(height))}")
+        numbers.set_text(f"The two slopes: ∇f = {listed(gradient)}")
         return [contours, own, arrow, dot, *tracks, *slices, *tangents, *names, shape, numbers]
 
     return Live(
@@ -94,9 +93,9 @@ def asymmetry() -> Live:
         dot.set_data(*beta[:, None])
         for text, column in zip(columns, A.T, strict=True):
             text.set_text("\n".join(map(number, column)))
-        right.set_text(f"The gradient\n{_pair(gradient)}")
-        wrong.set_text(f"The rule for symmetric A\n{_pair(doubled)}")
-        title.set_text(f"At β = {_pair(beta)}, f = {number(float(height))}")
+        right.set_text(f"The gradient\n{listed(gradient)}")
+        wrong.set_text(f"The rule for symmetric A\n{listed(doubled)}")
+        title.set_text(f"At β = {listed(beta)}, f = {number(float(height))}")
         return [contours, own, guess, arrow, dot, *columns, right, wrong, title]
 
     return Live(
@@ -108,7 +107,3 @@ def asymmetry() -> Live:
         t=slider("t", -1, 1, value=0.8),
         point=handle("β", ax, 1.2, 0.2, reach=1.3),
     )
-
-
-def _pair(vector: Array) -> str:
-    return f"({number(vector[0])}, {number(vector[1])})"
