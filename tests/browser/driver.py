@@ -42,6 +42,25 @@ def offline_page(browser, **options):
 
 
 @contextmanager
+def running(command, ready, **options):
+    """Run a server until the block ends; yield the match once it has printed `ready`."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        log_file = Path(scratch, "log")
+        with log_file.open("w") as log:
+            server = subprocess.Popen(command, stdout=log, stderr=log, **options)
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while not (found := re.search(ready, said := log_file.read_text("utf-8", "replace"))):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"The server did not start:\n{said}")
+                time.sleep(0.05)
+            yield found
+        finally:
+            server.terminate()
+            server.wait(30)
+
+
+@contextmanager
 def serve(*arguments, python=sys.executable, cwd=None):
     """Run a `shrinklab` command that starts a Jupyter server; yield what the server records."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -55,19 +74,9 @@ def serve(*arguments, python=sys.executable, cwd=None):
             "--LabApp.expose_app_in_browser=True",
             "--LabApp.extension_manager=readonly",
         ]
-        with (home / "log").open("w") as log:
-            environment = {**os.environ, **dict.fromkeys(private, scratch)}
-            server = subprocess.Popen(command, env=environment, cwd=cwd, stdout=log, stderr=log)
-        try:
-            deadline = time.monotonic() + PATIENCE_MS / 1000
-            while "is running at" not in (said := (home / "log").read_text(errors="replace")):
-                if server.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"The server did not start:\n{said}")
-                time.sleep(0.05)
+        environment = {**os.environ, **dict.fromkeys(private, scratch)}
+        with running(command, "is running at", env=environment, cwd=cwd):
             yield json.loads(next(home.glob("jpserver-*.json")).read_text())
-        finally:
-            server.terminate()
-            server.wait(30)
 
 
 class Lab:
@@ -137,17 +146,5 @@ def show_cell(page, text):
 def present(notebook, python=sys.executable, cwd=None):
     """Run `shrinklab present`; yield the address that it prints, token and all."""
     command = [python, "-m", "shrinklab", "present", str(notebook), "--no-browser"]
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        log_file = Path(scratch, "log")
-        with log_file.open("w") as log:
-            server = subprocess.Popen(command, cwd=cwd, stdout=log, stderr=log)
-        try:
-            deadline = time.monotonic() + PATIENCE_MS / 1000
-            while not (found := re.search(r"(http://\S+)\s", said := log_file.read_text("utf-8"))):
-                if server.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"The server did not start:\n{said}")
-                time.sleep(0.05)
-            yield found[1]
-        finally:
-            server.terminate()
-            server.wait(30)
+    with running(command, r"(http://\S+)\s", cwd=cwd) as found:
+        yield found[1]
