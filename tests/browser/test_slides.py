@@ -86,6 +86,9 @@ def test_a_lecture(browser, address, subtests):
             slider.press(key)
             expect(title).to_contain_text(f"a={value} ")
 
+    with subtests.test("a slider's handle stays in sight while it is in use"):
+        expect(slider).not_to_have_css("background-color", "rgba(0, 0, 0, 0)", timeout=1000)
+
     with subtests.test("a clicker turns the slide, and moves neither a slider nor a menu"):
         for control in (slider, slide.locator("select").first):
             control.press("PageDown")
