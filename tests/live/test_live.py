@@ -120,6 +120,19 @@ def test_mathtext_needs_no_font_in_the_browser():
     assert "<path" in frame and "<text" not in frame
 
 
+def test_a_colour_bar_follows_its_image_and_has_no_seams():
+    fig, ax = live.subplots()
+    image = ax.imshow([[0, 1]])
+    fig.colorbar(image)
+
+    def update(top):
+        image.set_clim(0, top)
+        return image
+
+    frame = live.Live(fig, update, alt="", top=live.slider("top", values=[700, 1])).scene.frame([0])
+    assert ">700<" in frame and frame.count("<image") == 2
+
+
 def test_drawings_that_pile_up_are_refused():
     fig, ax = live.subplots()
     with pytest.raises(ValueError, match="must remove"):

@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.cbook import flatten
 from matplotlib.colors import to_rgba
@@ -128,7 +129,11 @@ class Scene:
 
     def _draw(self, artists: list[Artist]) -> str:
         svg = io.StringIO()
-        renderer = _Renderer(*self.figure.bbox.size, svg, image_dpi=IMAGE_DPI, metadata=NO_METADATA)
+        size = self.figure.bbox.size
+        renderer: Any = _Renderer(*size, svg, image_dpi=IMAGE_DPI, metadata=NO_METADATA)
+        if self.figure in artists:  # a colour bar, or anything `rasterized`, becomes an image
+            width, height = self.figure.get_size_inches()
+            renderer = MixedModeRenderer(self.figure, width, height, IMAGE_DPI, renderer)
         for artist in sorted(dict.fromkeys(artists), key=lambda artist: artist.get_zorder()):
             artist.draw(renderer)
         renderer.finalize()
