@@ -34,7 +34,7 @@ def test_the_mean_lies_between_the_mode_and_z_and_is_zero_only_at_zero():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"), [((np.nan, 1), "finite"), ((1, -1), "negative"), ((1, 1, 0), "σ²")]
+    ("arguments", "cause"), [((np.nan, 1), "finite"), ((1, -1), "negative"), ((1, 1, 0), "sigma2")]
 )
 def test_bad_input_is_named(arguments, cause):
     with pytest.raises(ValueError, match=cause):

@@ -36,5 +36,5 @@ They stand on these, which can wait until a topic calls them:
     results, table      what comes out, and how it is shown
 
 X is n × p, and Z is X as a solver sees it. `coef` is one β and `coefs` has a β in each row.
-`lam` is λ, `lams` is a grid of them, and `sigma2` is σ².
+`lam` is one λ (a few functions take several there too), `lams` is a grid, and `sigma2` is σ².
 """

@@ -17,7 +17,7 @@ def laplace_posterior_mean(z: ArrayLike, lam: float, sigma2: float = 1) -> Array
 
     That difference cancels when λ is large, so this averages the means of the two halves instead.
     """
-    sigma, lam = check_variance(sigma2, "σ²") ** 0.5, check_lam(lam)
+    sigma, lam = check_variance(sigma2, "sigma2") ** 0.5, check_lam(lam)
     z = check_finite(z, "z")
     near, far = (np.abs(z) - lam) / sigma, (-np.abs(z) - lam) / sigma
     odds = _mass(far) / _mass(near)  # Against b having the sign of z.
