@@ -87,6 +87,16 @@ def test_live_figures_in_jupyterlab(lab, subtests):
         expect(title).to_contain_text(re.compile(r"a=\d\d"))
         first.get_by_role("button", name="Pause").click()
 
+    with subtests.test("a busy kernel is reported, and the figure then catches up"):
+        page.evaluate(
+            "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+            ".requestExecute({code: 'time.sleep(4)'}) && null"
+        )
+        first.locator(".handle").press("Shift+ArrowLeft")
+        expect(first.get_by_text("Waiting for the kernel")).to_be_visible()
+        expect(title).to_contain_text("(9.0, 9.0)")
+        expect(first.get_by_text("Waiting for the kernel")).to_be_hidden()
+
     with subtests.test("a cell run again starts afresh"):
         page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
         command(page, "notebook:run-cell")

@@ -10,6 +10,8 @@
 const MOST_KEPT = 40e6; // characters of SVG
 const MOST_ASKED = 12; // frames in one request ahead of need
 const SETTLE_MS = 120; // stillness after a move before drawing ahead resumes
+const PATIENCE_MS = 1500; // without a frame, before the figure says so
+const WAITING = "Waiting for the kernel. If it has stopped, run this cell again.";
 const SWEEP_MS = 5000; // from one end of a slider to the other, when it plays
 
 function element(parent, tag, attributes = {}, text = "") {
@@ -32,9 +34,12 @@ function draggable(stage, { label, start, low, high }) {
   let changed = () => {};
   const set = (wanted) => {
     position = wanted && wanted.map((v, i) => Math.min(high[i], Math.max(low[i], +v.toFixed(4))));
-    const [x, y] = position ?? start;
-    Object.assign(handle.style, { left: `${100 * x}%`, top: `${100 - 100 * y}%` });
     changed();
+  };
+  // The handle moves with the frame, not ahead of it: one repaint a move, and the two never part.
+  const show = (at) => {
+    const [x, y] = at ?? start;
+    Object.assign(handle.style, { left: `${100 * x}%`, top: `${100 - 100 * y}%` });
   };
   handle.onpointerdown = (event) => {
     handle.setPointerCapture(event.pointerId);
@@ -56,8 +61,7 @@ function draggable(stage, { label, start, low, high }) {
     event.preventDefault();
     event.stopPropagation();
   };
-  set(null);
-  return { get: () => position, set, watch: (callback) => (changed = callback), handle };
+  return { get: () => position, set, show, watch: (callback) => (changed = callback) };
 }
 
 // Shows the figure in `host`, and returns a function that stops it.
@@ -71,7 +75,7 @@ function paintLive(host, spec, controls, source) {
   const background = `data:image/svg+xml,${encodeURIComponent(spec.background)}`;
   element(stage, "img", { src: background, alt: spec.alt, draggable: false });
   const layer = element(stage, "div", { class: "frame" });
-  element(stage, "div", { class: "waiting" }, "Waiting for the kernel. If it has stopped, run this cell again.");
+  const waiting = element(stage, "div", { class: "waiting", hidden: "" }, WAITING);
   const error = element(root, "pre", { class: "error", role: "alert" });
   const tools = element(root, "div", { class: "tools", part: "tools" });
   controls = controls.map((control, i) => control ?? draggable(stage, spec.controls[i]));
@@ -87,6 +91,7 @@ function paintLive(host, spec, controls, source) {
   let painted = -1; // the move that the picture shows
   let lastAsked = "";
   let idle = 0;
+  let patience = 0;
   let playing = 0;
   let stopped = false;
 
@@ -105,7 +110,11 @@ function paintLive(host, spec, controls, source) {
     painted = move;
     layer.innerHTML = frame.svg ?? "";
     if (frame.error || error.textContent) error.textContent = frame.error ?? "";
+    controls.forEach((control, i) => control.show?.(at[i]));
     host.dataset.shown = key(at);
+    clearTimeout(patience);
+    patience = 0;
+    waiting.hidden = true;
   }
 
   async function ask(states, move = -1) {
@@ -124,6 +133,7 @@ function paintLive(host, spec, controls, source) {
     const now = state();
     const frame = kept.get(key(now));
     stage.classList.toggle("behind", !frame);
+    if (!frame) patience ||= setTimeout(() => (waiting.hidden = false), PATIENCE_MS);
     if (frame) {
       paint(now, frame, moves);
       if (!idle && !asking) drawAhead(now);
