@@ -214,8 +214,8 @@ class Source:
                 places.append(f"row {self.lines[i]}{label}, column {listed(empty, 4)}")
             raise ValueError(
                 f"Values are missing in {len(gaps):,} of {len(missing):,} rows: {'; '.join(places)}"
-                f"{'; and more' if len(gaps) > 8 else ''}. Fill them in, leave those columns out, or "
-                "drop the rows with drop_missing=True."
+                f"{'; and more' if len(gaps) > 8 else ''}. Fill them in, leave those columns out, "
+                "or drop the rows with drop_missing=True."
             )
         missing[self.short] = True
         if missing.all():
