@@ -18,7 +18,8 @@ from .tree import MAX_DEPTH, MAX_LENGTH, Node, Unreadable, call, negated, number
 _NUMPY = re.compile(r"@|\b(?:np|numpy|linalg|scipy)\.\w|\.dot\(")
 _R = re.compile(
     r"%[*o]%|\b(?:t?crossprod|rep|ifelse|pmax|pmin|nrow|ncol|chol2inv|ginv|matrix|c)\("
-    r"|\bsolve\(.*\bt\(|\bt\(.*\bsolve\(|\bdiag\(\s*(?:[\w./^]+,\s*)?[np]\s*\)"
+    r"|\bsolve\(.*\bt\(|\bt\(.*\bsolve\(|\bdiag\(\s*(?:[\w./^]+,\s*)?[np]\s*[,)]"
+    r"|\b(?:nrow|ncol|byrow)\s*=|\bdiag\(\s*(?:length|dim)\("
 )
 
 
