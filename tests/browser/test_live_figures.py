@@ -16,10 +16,13 @@ def figure():
     fig, ax = live.subplots(figsize=(8, 1.6))
     ax.set(xlim=(0, 10), ylim=(0, 10))
     title = ax.set_title("")
+    stalls = [4]  # seconds, the first time that the point is at (9, 9)
 
     def update(a, kind, point):
         if kind == "slow":
             time.sleep(0.05)
+        if stalls and round(point[0], 1) == round(point[1], 1) == 9:
+            time.sleep(stalls.pop())
         if kind == "broken":
             raise ArithmeticError("<b>no</b> such frame")
         title.set_text(f"a={a:g} {kind} ({point[0]:.1f}, {point[1]:.1f})")
@@ -88,10 +91,6 @@ def test_live_figures_in_jupyterlab(lab, subtests):
         first.get_by_role("button", name="Pause").click()
 
     with subtests.test("a busy kernel is reported, and the figure then catches up"):
-        page.evaluate(
-            "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
-            ".requestExecute({code: 'time.sleep(4)'}) && null"
-        )
         first.locator(".handle").press("Shift+ArrowLeft")
         expect(first.get_by_text("Waiting for the kernel")).to_be_visible()
         expect(title).to_contain_text("(9.0, 9.0)")
