@@ -69,7 +69,7 @@ def serve(*arguments, python=sys.executable, cwd=None):
         (home / "labconfig").mkdir()
         no_news = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
         (home / "labconfig/page_config.json").write_text(json.dumps(no_news))
-        command = [python, "-m", "shrinklab", *map(str, arguments), "--no-browser", "--allow-root"]
+        command = [python, "-m", "shrinklab", *map(str, arguments), "--no-browser"]
         command += [
             "--LabApp.expose_app_in_browser=True",
             "--LabApp.extension_manager=readonly",

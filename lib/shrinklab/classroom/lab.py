@@ -33,6 +33,7 @@ def start(folder: Path, options: Sequence[str] = ()) -> None:
     if not any(option.startswith(("--ip", "--ServerApp.ip")) for option in options):
         ours.append("--ServerApp.ip=127.0.0.1")
     config = Config()
+    config.ServerApp.allow_root = True  # in a container, root is often the only user
     config.FileContentsManager.pre_save_hook = keep_pictures
     config.ServerApp.tornado_settings = {"websocket_max_message_size": UPLOAD_BYTES}
     for first in notebooks(folder)[:1]:
