@@ -1,5 +1,6 @@
 """The `shrinklab` command. Each subcommand imports what it needs, so that start-up is quick."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 from .classroom import course
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
+JUPYTER_FLAGS = {"--no-browser", "--allow-root", "--debug", "-y"}  # options that take no value
 
 
 class Commands(click.Group):
@@ -37,12 +39,14 @@ def lab(context: click.Context, arguments: tuple[str, ...]) -> None:
     """
     from .classroom.lab import start
 
-    if arguments and not arguments[0].startswith("-"):
-        folder, arguments = Path(arguments[0]), arguments[1:]
-    else:
-        folder = course.default_folder()
+    folder, options = course.default_folder(), list(arguments)
+    for before, word in pairwise(["", *arguments]):
+        is_value = before.startswith("-") and "=" not in before and before not in JUPYTER_FLAGS
+        if not word.startswith("-") and not is_value:  # as 8900 is, in --port 8900
+            folder = Path(word)
+            options.remove(word)
     context.invoke(new, folder=folder)
-    start(folder, arguments)
+    start(folder, options)
 
 
 @main.command()

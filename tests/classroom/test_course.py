@@ -1,3 +1,6 @@
+from pathlib import Path
+from unittest import mock
+
 import nbformat
 import pytest
 from click.testing import CliRunner
@@ -37,6 +40,22 @@ def test_lab_run_inside_a_copy_opens_that_copy(tmp_path, monkeypatch):
     assert course.default_folder().resolve() == tmp_path / "shrinklab-course"
     course.copy_to(tmp_path)
     assert course.default_folder().resolve() == tmp_path
+
+
+@pytest.mark.parametrize(
+    ("line", "folder"),
+    [
+        ("mine --no-browser --port 8900", "mine"),
+        ("--no-browser mine --port 8900", "mine"),
+        ("--port=8900 mine", "mine"),
+        ("--no-browser --port 8900", "shrinklab-course"),
+    ],
+)
+def test_lab_finds_its_folder_among_jupyterlabs_options(line, folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with mock.patch("shrinklab.classroom.lab.start") as start:
+        shrinklab("lab", *line.split())
+    start.assert_called_once_with(Path(folder), [word for word in line.split() if word != "mine"])
 
 
 def test_refresh_refuses_a_warning_and_a_false_step(tmp_path):
