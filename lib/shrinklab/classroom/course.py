@@ -1,7 +1,8 @@
 """Finds the course's notebooks, and copies them to a reader's folder."""
 
-import shutil
 from pathlib import Path
+
+from .files import write_whole
 
 PACKAGE = Path(__file__).resolve().parents[1]
 IN_CHECKOUT = not (PACKAGE / "notebooks").is_dir()  # only a built wheel holds the notebooks
@@ -39,9 +40,8 @@ def copy_to(folder: Path) -> tuple[list[Path], list[Path]]:
     for original in notebooks():
         copy = folder / original.name
         if not copy.exists():
-            partial = copy.with_name(f".{copy.name}.part")
-            shutil.copyfile(original, partial)
-            copied.append(partial.rename(copy))
+            write_whole(copy, original.read_bytes())
+            copied.append(copy)
         elif copy.read_bytes() != original.read_bytes():
             kept.append(copy)
     return copied, kept

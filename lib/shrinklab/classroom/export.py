@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from ..live import stored, widget
 from . import course, render, store
+from .files import write_whole
 from .page import Page, body, describe, relink
 
 PAGE_BYTES = 3_000_000
@@ -66,7 +67,7 @@ def export(paths: Sequence[Path], folder: Path, title: str) -> list[str]:
     files["index.html"] = index.render(pages=pages, title=title, assets=ASSETS).encode()
 
     for name, content in files.items():
-        _write(folder / name, content)
+        write_whole(folder / name, content)
     return sorted(notes)
 
 
@@ -160,16 +161,3 @@ def _assets() -> Iterator[tuple[str, bytes]]:
         *render.MATHJAX.glob("output/chtml/**/*.woff"),
     ]:
         yield f"{ASSETS}/mathjax/{path.relative_to(render.MATHJAX).as_posix()}", path.read_bytes()
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Replace the file in one step, unless it is already right."""
-    if path.exists() and path.read_bytes() == content:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.part")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

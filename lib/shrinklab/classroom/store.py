@@ -9,6 +9,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from traitlets.config import Config
 
+from .files import write_whole
 from .lab import keep_pictures
 
 CELL_SECONDS = 120
@@ -55,6 +56,4 @@ def refresh(path: Path) -> None:
         raise ValueError("\n".join([f"{path.name} was left as it was, because of", *found]))
     keep_pictures({"type": "notebook", "content": notebook})
     notebook.metadata.language_info = {"name": "python"}
-    partial = path.with_name(f".{path.name}.part")
-    nbformat.write(notebook, partial)
-    partial.replace(path)
+    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
